@@ -1,0 +1,9 @@
+/* Overlapping communities by local fitness (Lancichinetti, Fortunato and Kertesz 2009). */
+#pragma once
+
+#include "kernels/graph.h"
+
+/* Grows a community from each node not yet covered, in slot order, by the fitness
+ * k_in / (k_in + k_out)^resolution, with the graph's weights if it has any.
+ * The groups are not tidied: members are in any order, and small or repeated groups remain. */
+cevo_groups cevo_lfm(const cevo_graph *graph, double resolution);

@@ -1,0 +1,7 @@
+/* Numbers as text that reads back exactly, whatever the locale. */
+#pragma once
+
+#include <glib.h>
+
+void cevo_append_double(GString *text, double value);
+void cevo_append_float(GString *text, float value);

@@ -1,0 +1,117 @@
+/* Every setting's name, type, range, default and help. */
+#include "base/settings.h"
+
+#define AT(field) offsetof(cevo_settings, field)
+#define FLAG(field) CEVO_FLAG, AT(field), 0, 0, NULL, "false"
+#define INTEGER(field, least, most, fallback) CEVO_INTEGER, AT(field), least, most, "N", #fallback
+#define REAL(field, least, most, fallback) CEVO_REAL, AT(field), least, most, "X", #fallback
+#define TEXT(field, placeholder, fallback) CEVO_TEXT, AT(field), 0, 0, placeholder, fallback
+#define PATH(field) CEVO_PATH, AT(field), 0, 0, "FILE", NULL
+
+const char *const cevo_section_names[CEVO_SECTIONS] = {
+    "General",  "Output",   "Randomness", "Input",  "Windows",  "Communities",
+    "Tracking", "Features", "Training",   "Export", "Generator"};
+
+static const cevo_setting settings[] = {
+    {"deck", CEVO_GENERAL, PATH(deck), "Read settings from an INI file; options win over it."},
+    {"quiet", CEVO_GENERAL, FLAG(quiet), "Print results and errors, but no progress."},
+
+    {"output", CEVO_OUTPUT, PATH(output), "The file to write."},
+    {"force", CEVO_OUTPUT, FLAG(force), "Replace the output if it exists."},
+
+    {"seed", CEVO_RANDOMNESS, INTEGER(seed, 0, INT32_MAX, 1), "Keys every random choice."},
+
+    {"input", CEVO_INPUT, PATH(input), "The edge list, where no argument names one."},
+    {"columns", CEVO_INPUT, TEXT(columns, "S,T,TIME", NULL),
+     "The source, target and time columns, by name or by number from 1."},
+
+    {"window", CEVO_WINDOWS, TEXT(window, "SPAN", NULL),
+     "The length of a snapshot: 20s, 15min, 6h, 90d, 2w, 3mo, 1y, or a number in the file's own "
+     "unit. Left out, it is chosen from the data."},
+    {"step", CEVO_WINDOWS, TEXT(step, "SPAN", NULL),
+     "The time from one snapshot to the next. Left out, it is the window."},
+    {"start", CEVO_WINDOWS, TEXT(start, "TIME", NULL),
+     "Where the data and the first window begin: a date, or a number in the file's own unit."},
+    {"end", CEVO_WINDOWS, TEXT(end, "TIME", NULL), "Where the data end."},
+
+    {"detector", CEVO_COMMUNITIES, TEXT(detector, "NAME", "lfm"), "How communities are found."},
+    {"resolution", CEVO_COMMUNITIES, REAL(resolution, 0.01, 100, 1),
+     "LFM's exponent, or modularity's resolution. Higher gives smaller communities."},
+    {"min-size", CEVO_COMMUNITIES, INTEGER(min_size, 3, 1e6, 3),
+     "The fewest members of a community."},
+
+    {"importance", CEVO_TRACKING, TEXT(importance, "NAME", "position"),
+     "How GED weighs a community's members."},
+    {"alpha", CEVO_TRACKING, REAL(alpha, 0.01, 1, 0.5),
+     "The inclusion of a community in a later one that links them."},
+    {"beta", CEVO_TRACKING, REAL(beta, 0.01, 1, 0.5),
+     "The inclusion of a community in an earlier one that links them."},
+    {"continue-tolerance", CEVO_TRACKING, REAL(continue_tolerance, 0, 1, 0),
+     "The change in size, as a share of the earlier size, that still counts as continuing."},
+    {"dissolve-below", CEVO_TRACKING, REAL(dissolve_below, 0, 1, 1),
+     "An unlinked community with an inclusion of this much or more has no label. GED's original "
+     "rule is 0.1."},
+
+    {"exact-limit", CEVO_FEATURES, INTEGER(exact_limit, 16, INT32_MAX, 100000),
+     "The most nodes in a folded core for which betweenness and closeness are exact."},
+    {"sampled-sources", CEVO_FEATURES, INTEGER(sampled_sources, 16, INT32_MAX, 4096),
+     "The sources searched in a core past that limit."},
+    {"roles", CEVO_FEATURES, INTEGER(roles, 1, 16, 5), "MCEP's K, the roles in a community."},
+    {"mesoscopic", CEVO_FEATURES, INTEGER(mesoscopic, 1, 128, 15),
+     "MCEP's L, the mesoscopic features."},
+    {"nmf-iterations", CEVO_FEATURES, INTEGER(nmf_iterations, 1, 1e5, 200),
+     "The multiplicative updates of each NMF."},
+    {"core-threshold", CEVO_FEATURES, REAL(core_threshold, 0, 1, 0.8),
+     "The local eigenvector centrality that makes a core node."},
+    {"dimensions", CEVO_FEATURES, INTEGER(dimensions, 2, 512, 64), "The width of an embedding."},
+    {"walks", CEVO_FEATURES, INTEGER(walks, 1, 1000, 10), "The walks from each node."},
+    {"walk-length", CEVO_FEATURES, INTEGER(walk_length, 2, 1000, 40), "The nodes in a walk."},
+    {"walk-window", CEVO_FEATURES, INTEGER(walk_window, 1, 32, 5),
+     "How far along a walk a node's context reaches."},
+    {"first-rate", CEVO_FEATURES, REAL(first_rate, 1e-6, 0.1, 0.025),
+     "The skip-gram's learning rate at the start."},
+    {"last-rate", CEVO_FEATURES, REAL(last_rate, 0, 0.1, 0.0001),
+     "The skip-gram's learning rate at the end."},
+    {"propagation-order", CEVO_FEATURES, INTEGER(propagation_order, 2, 50, 10),
+     "The Chebyshev terms in spectral propagation."},
+    {"mu", CEVO_FEATURES, REAL(mu, 0, 2, 0.2), "The centre of the spectral filter."},
+    {"theta", CEVO_FEATURES, REAL(theta, 0.001, 5, 0.5), "The sharpness of the spectral filter."},
+    {"keep-embeddings", CEVO_FEATURES, FLAG(keep_embeddings), "Also store each node's vector."},
+
+    {"method", CEVO_TRAINING, TEXT(method, "LIST", "mfpsf"),
+     "The methods to train, or none. Only the features that they need are computed."},
+    {"protocol", CEVO_TRAINING, TEXT(protocol, "LIST", "forward"),
+     "How the methods are scored, or none."},
+    {"test-share", CEVO_TRAINING, REAL(test_share, 0.01, 0.99, 0.4),
+     "The share of the labelled snapshots, the latest, that the forward protocol tests on."},
+    {"blocks", CEVO_TRAINING, INTEGER(blocks, 1, 1000, 4),
+     "The blocks into which those snapshots are cut, each with its own model."},
+    {"chain", CEVO_TRAINING, INTEGER(chain, 1, 16, 3), "The snapshots in one of MCEP's rows."},
+    {"full-chains", CEVO_TRAINING, FLAG(full_chains),
+     "Neither train nor score on a shorter chain; otherwise it is padded with zeros."},
+    {"smote-neighbours", CEVO_TRAINING, INTEGER(smote_neighbours, 0, 64, 5),
+     "SMOTE's k, for logistic regression; 0 leaves the classes unbalanced."},
+    {"l2", CEVO_TRAINING, REAL(l2, 1e-6, 1e6, 1), "The L2 penalty of logistic regression."},
+    {"trees", CEVO_TRAINING, INTEGER(trees, 1, 10000, 100), "The trees in a forest."},
+    {"depth", CEVO_TRAINING, INTEGER(depth, 1, 30, 16), "The greatest depth of a forest's tree."},
+    {"bins", CEVO_TRAINING, INTEGER(bins, 2, 256, 32),
+     "The quantile bins of a feature, between which a tree may split."},
+
+    {"raw", CEVO_EXPORT, FLAG(raw),
+     "Leave a name as it is even where a spreadsheet would run it as a formula."},
+
+    {"edges", CEVO_GENERATOR, INTEGER(edges, 100, INT32_MAX, 100000),
+     "About how many rows to write."},
+    {"steps", CEVO_GENERATOR, INTEGER(steps, 1, 1e5, 20), "The steps, each 30 days long."},
+    {"community-size", CEVO_GENERATOR, INTEGER(community_size, 6, 1e7, 12),
+     "The typical size of a planted community."},
+    {"mixing", CEVO_GENERATOR, REAL(mixing, 0, 0.9, 0.05),
+     "The share of the edges that ignore the communities."},
+    {"event-rate", CEVO_GENERATOR, REAL(event_rate, 0, 1, 0.5),
+     "The chance that a community does anything but continue in a step."},
+    {"truth", CEVO_GENERATOR, PATH(truth),
+     "Where to write the planted communities and events. Left out, it is the output's name with "
+     ".truth.csv added."},
+};
+
+const cevo_catalogue cevo_setting_table = CEVO_CATALOGUE("setting", settings);

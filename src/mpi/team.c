@@ -1,0 +1,106 @@
+#include "mpi/team.h"
+
+#include "mpi/stages.h"
+
+#include <limits.h>
+
+enum { LONGEST_MESSAGE = 1 << 24, SPIN_MICROSECONDS = 200, LONGEST_NAP_MICROSECONDS = 2000 };
+
+cevo_team cevo_team_of(MPI_Comm comm)
+{
+    cevo_team team = {.comm = comm};
+    MPI_Comm_rank(comm, &team.rank);
+    MPI_Comm_size(comm, &team.size);
+    return team;
+}
+
+cevo_range cevo_team_slice(cevo_team team, int64_t count)
+{
+    return (cevo_range){count * team.rank / team.size, count * (team.rank + 1) / team.size};
+}
+
+void cevo_team_wait(cevo_team team)
+{
+    if (team.size == 1) return;
+    const char *interrupted = cevo_stage("wait");
+    MPI_Request request;
+    MPI_Ibarrier(team.comm, &request);
+    int64_t started = g_get_monotonic_time();
+    int done;
+    for (MPI_Test(&request, &done, MPI_STATUS_IGNORE); !done;
+         MPI_Test(&request, &done, MPI_STATUS_IGNORE)) {
+        int64_t waited = g_get_monotonic_time() - started;
+        if (waited > SPIN_MICROSECONDS) g_usleep(MIN(waited / 16, LONGEST_NAP_MICROSECONDS));
+    }
+    cevo_stage(interrupted);
+}
+
+int cevo_agree(cevo_team team, cevo_error *err)
+{
+    int first = err->code != CEVO_OK ? team.rank : INT_MAX;
+    cevo_team_reduce(team, &first, 1, MPI_INT, MPI_MIN);
+    if (first != INT_MAX) cevo_team_broadcast(team, err, sizeof *err, first);
+    return err->code;
+}
+
+void cevo_team_reduce(cevo_team team, void *values, size_t count, MPI_Datatype type, MPI_Op op)
+{
+    int size;
+    MPI_Type_size(type, &size);
+    cevo_team_wait(team);
+    for (size_t at = 0; at < count; at += LONGEST_MESSAGE)
+        MPI_Allreduce(MPI_IN_PLACE, (char *)values + at * size,
+                      (int)MIN(count - at, LONGEST_MESSAGE), type, op, team.comm);
+}
+
+int64_t cevo_team_sum(cevo_team team, int64_t value)
+{
+    cevo_team_reduce(team, &value, 1, MPI_INT64_T, MPI_SUM);
+    return value;
+}
+
+void cevo_team_broadcast(cevo_team team, void *bytes, size_t size, int root)
+{
+    for (size_t at = 0; at < size; at += LONGEST_MESSAGE)
+        MPI_Bcast((char *)bytes + at, (int)MIN(size - at, LONGEST_MESSAGE), MPI_BYTE, root,
+                  team.comm);
+}
+
+void cevo_team_merge(cevo_team team, void *bytes, size_t size)
+{
+    cevo_team_reduce(team, bytes, size, MPI_BYTE, MPI_BOR);
+}
+
+GArray *cevo_team_gather(cevo_team team, GArray *items)
+{
+    size_t item_size = g_array_get_element_size(items);
+    g_autofree int64_t *lengths = CEVO_NEW(int64_t, team.size);
+    lengths[team.rank] = items->len;
+    cevo_team_merge(team, lengths, team.size * sizeof *lengths);
+
+    g_autofree int *counts = CEVO_NEW(int, team.size), *starts = CEVO_NEW(int, team.size);
+    int64_t total = 0;
+    for (int rank = 0; rank < team.size; total += lengths[rank++]) {
+        counts[rank] = (int)lengths[rank];
+        starts[rank] = (int)total;
+    }
+    if (total > INT_MAX) cevo_fatal("more than %d items to gather on one rank", INT_MAX);
+
+    GArray *all = g_array_set_size(g_array_sized_new(FALSE, FALSE, item_size, total + 1), total);
+    MPI_Datatype item;
+    MPI_Type_contiguous((int)item_size, MPI_BYTE, &item);
+    MPI_Type_commit(&item);
+    MPI_Allgatherv(items->data, (int)items->len, item, all->data, counts, starts, item, team.comm);
+    MPI_Type_free(&item);
+    return all;
+}
+
+static void sum_over_team(void *team, int64_t *values, size_t count)
+{
+    cevo_team_reduce(*(const cevo_team *)team, values, count, MPI_INT64_T, MPI_SUM);
+}
+
+cevo_share cevo_team_share(const cevo_team *team)
+{
+    return (cevo_share){team->rank, team->size, sum_over_team, (void *)team};
+}

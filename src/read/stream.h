@@ -1,0 +1,33 @@
+/* The edge list, divided among the ranks. */
+#pragma once
+
+#include "base/settings.h"
+#include "read/names.h"
+
+/* One row. Its ends are in the file's order, and equal in a self-loop. */
+typedef struct {
+    cevo_node source, target;
+    double time; /* Unix seconds for dates; otherwise as in the file */
+} cevo_contact;
+
+typedef struct {
+    cevo_contact *contacts; /* this rank's share of the rows, by rising time */
+    int64_t count;
+    cevo_names names;
+
+    /* The rest is equal on all ranks. */
+    const char *source;       /* the input, as messages name it */
+    int64_t rows, self_loops; /* as in the file */
+    char checksum[65];        /* SHA-256 of the unpacked input, in hexadecimal */
+} cevo_stream;
+
+/* Collective. Reads the files in settings->operands, or else settings->input, and logs how.
+ * Clear the stream whether or not it fails. */
+int cevo_stream_read(cevo_team world, const cevo_settings *settings, cevo_stream *stream,
+                     cevo_error *err);
+
+/* Local. This rank's contacts with start <= time < end. */
+cevo_range cevo_stream_between(const cevo_stream *stream, double start, double end);
+
+void cevo_stream_clear(cevo_stream *stream);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cevo_stream, cevo_stream_clear)

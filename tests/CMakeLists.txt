@@ -1,0 +1,45 @@
+pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
+if(NOT CMOCKA_FOUND)
+  message(STATUS "cmocka is not installed, so the tests are left out")
+  return()
+endif()
+
+# Settings for many short jobs on one machine; none of them suits a cluster.
+set(environment
+  OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+  OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+  OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1
+  OMPI_MCA_pml=ob1 OMPI_MCA_odls_base_sigkill_timeout=0 OPENBLAS_NUM_THREADS=1
+  CEVO=$<TARGET_FILE:cevo> MPIEXEC=${MPIEXEC_EXECUTABLE})
+
+function(cevo_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600)
+endfunction()
+
+file(GLOB support CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support})
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC cevo_core PkgConfig::CMOCKA)
+
+# unit/ runs as one process, mpi/ at one to four ranks, and cli/ drives the binary from pytest.
+file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} unit/*.c mpi/*.c)
+foreach(source ${programs})
+  string(REGEX REPLACE "/test_(.*)\\.c" "_\\1" name ${source})
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE test_support)
+  if(name MATCHES "^unit")
+    cevo_test(${name} ${name})
+  else()
+    foreach(ranks 1 2 3 4)
+      cevo_test(${name}_${ranks} ${MPIEXEC_EXECUTABLE} -n ${ranks} $<TARGET_FILE:${name}>)
+    endforeach()
+  endif()
+endforeach()
+
+find_program(CEVO_PYTEST NAMES pytest-3 pytest DOC "A pytest whose Python has h5py")
+file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)
+foreach(script ${scripts})
+  string(REGEX REPLACE ".*/test_(.*)\\.py" "cli_\\1" name ${script})
+  cevo_test(${name} ${CEVO_PYTEST} -q -p no:cacheprovider ${script})
+endforeach()
