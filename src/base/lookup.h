@@ -10,9 +10,9 @@ typedef struct {
     size_t count, row_size;
 } cevo_catalogue;
 
-#define CEVO_CATALOGUE(kind, rows)                   \
-    {                                                \
-        kind, rows, G_N_ELEMENTS(rows), sizeof *rows \
+#define CEVO_CATALOGUE(kind, rows)                     \
+    {                                                  \
+        kind, rows, G_N_ELEMENTS(rows), sizeof *(rows) \
     }
 
 static inline const void *cevo_catalogue_row(const cevo_catalogue *catalogue, size_t i)
