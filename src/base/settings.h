@@ -21,6 +21,7 @@ typedef struct {
 
     const char *importance;
     double alpha, beta, continue_tolerance, dissolve_below;
+    int gap;
 
     const char *method;
     int exact_limit, sampled_sources;
@@ -33,11 +34,11 @@ typedef struct {
     bool keep_embeddings;
 
     const char *protocol;
-    int chain;
+    int horizon, chain;
     bool full_chains;
     int smote_neighbours;
     double l2;
-    int trees, depth, bins, blocks;
+    int trees, depth, bins, blocks, train_memory;
     double test_share;
 
     bool raw;

@@ -51,6 +51,8 @@ static const cevo_setting settings[] = {
     {"dissolve-below", CEVO_TRACKING, REAL(dissolve_below, 0, 1, 1),
      "An unlinked community with an inclusion of this much or more has no label. GED's original "
      "rule is 0.1."},
+    {"gap", CEVO_TRACKING, INTEGER(gap, 0, 100, 0),
+     "The snapshots for which a track may sleep and then resume."},
 
     {"exact-limit", CEVO_FEATURES, INTEGER(exact_limit, 16, INT32_MAX, 100000),
      "The most nodes in a folded core for which betweenness and closeness are exact."},
@@ -86,6 +88,10 @@ static const cevo_setting settings[] = {
      "The share of the labelled snapshots, the latest, that the forward protocol tests on."},
     {"blocks", CEVO_TRAINING, INTEGER(blocks, 1, 1000, 4),
      "The blocks into which those snapshots are cut, each with its own model."},
+    {"horizon", CEVO_TRAINING, INTEGER(horizon, 1, 1000, 1),
+     "Forecast the event this many steps ahead along the track and, past 1, whether it is alive."},
+    {"train-memory", CEVO_TRAINING, INTEGER(train_memory, 1, 1e6, 256),
+     "The MiB of features that one model trains on. Past that, rows are sampled."},
     {"chain", CEVO_TRAINING, INTEGER(chain, 1, 16, 3), "The snapshots in one of MCEP's rows."},
     {"full-chains", CEVO_TRAINING, FLAG(full_chains),
      "Neither train nor score on a shorter chain; otherwise it is padded with zeros."},

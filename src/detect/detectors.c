@@ -1,0 +1,25 @@
+#include "detect/detectors.h"
+
+#include "kernels/lfm.h"
+
+static cevo_groups find_lfm(const cevo_graph *graph, const cevo_settings *settings)
+{
+    return cevo_lfm(graph, settings->resolution);
+}
+
+static const cevo_detector detectors[] = {
+    {"lfm", "Local fitness; communities may overlap, and a small change stays local.", find_lfm},
+    {"leiden", "Modularity, by igraph's Leiden.", cevo_find_leiden},
+    {"louvain", "Modularity, by igraph's Louvain.", cevo_find_louvain},
+};
+
+const cevo_catalogue cevo_detector_table = CEVO_CATALOGUE("detector", detectors);
+
+cevo_groups cevo_detect(const cevo_detector *detector, const cevo_graph *graph,
+                        const cevo_settings *settings)
+{
+    if (cevo_edge_count(graph) == 0) return cevo_groups_from_labels(NULL, 0, 0);
+    cevo_groups groups = detector->find(graph, settings);
+    cevo_groups_tidy(&groups, settings->min_size);
+    return groups;
+}

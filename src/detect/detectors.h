@@ -1,0 +1,21 @@
+/* Finding communities. A detector is one file here and one row in detectors.c. */
+#pragma once
+
+#include "base/settings.h"
+#include "kernels/graph.h"
+
+/* Local. The graph has at least one edge, and the groups need not be tidy. */
+typedef cevo_groups cevo_detector_function(const cevo_graph *graph, const cevo_settings *settings);
+
+typedef struct {
+    const char *name, *about;
+    cevo_detector_function *find;
+} cevo_detector;
+
+extern const cevo_catalogue cevo_detector_table;
+
+/* Local. Tidy communities, which depend on nothing but the graph and the settings. */
+cevo_groups cevo_detect(const cevo_detector *detector, const cevo_graph *graph,
+                        const cevo_settings *settings);
+
+cevo_detector_function cevo_find_leiden, cevo_find_louvain;

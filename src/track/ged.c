@@ -1,0 +1,147 @@
+#include "track/ged.h"
+
+#include "kernels/sort.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const double IMPORTANCE_UNIT = 0x1p-60;
+
+cevo_membership cevo_membership_of(cevo_node node, double importance, int32_t snapshot,
+                                   int32_t community)
+{
+    return (cevo_membership){node, (int64_t)(importance / IMPORTANCE_UNIT), snapshot, community};
+}
+
+void cevo_sum_overlaps(GArray *overlaps)
+{
+    cevo_overlap *all = CEVO_ITEMS(cevo_overlap, overlaps);
+    cevo_sort_by_key(all, overlaps->len, sizeof *all);
+    guint count = 0;
+    for (guint i = 0; i < overlaps->len; i++) {
+        if (count == 0 || all[count - 1].pair != all[i].pair) {
+            all[count++] = all[i];
+            continue;
+        }
+        all[count - 1].shared += all[i].shared;
+        all[count - 1].importance_before += all[i].importance_before;
+        all[count - 1].importance_after += all[i].importance_after;
+    }
+    g_array_set_size(overlaps, count);
+}
+
+static int compare_snapshots(const void *a, const void *b)
+{
+    return CEVO_ORDER(((const cevo_membership *)a)->snapshot,
+                      ((const cevo_membership *)b)->snapshot);
+}
+
+/* `of_node` are one node's memberships. */
+static void pair_up(cevo_membership *of_node, size_t count, int32_t from, int reach,
+                    GArray *overlaps)
+{
+    if (count > 1) qsort(of_node, count, sizeof *of_node, compare_snapshots);
+    const cevo_membership *oldest = of_node;
+    for (const cevo_membership *b = of_node; b < of_node + count; b++) {
+        if (b->snapshot < from) continue;
+        while (oldest->snapshot < b->snapshot - reach) oldest++;
+        for (const cevo_membership *a = oldest; a->snapshot < b->snapshot; a++) {
+            cevo_overlap overlap = {(uint64_t)a->community << 32 | (uint32_t)b->community, 1,
+                                    a->importance, b->importance};
+            g_array_append_val(overlaps, overlap);
+        }
+    }
+}
+
+GArray *cevo_count_overlaps(GArray *memberships, int32_t from, int reach)
+{
+    cevo_membership *all = CEVO_ITEMS(cevo_membership, memberships);
+    cevo_sort_by_key(all, memberships->len, sizeof *all);
+    GArray *overlaps = CEVO_LIST(cevo_overlap);
+    for (size_t first = 0, end = 0; first < memberships->len; first = end) {
+        while (end < memberships->len && all[end].node == all[first].node) end++;
+        pair_up(all + first, end - first, from, reach, overlaps);
+    }
+    cevo_sum_overlaps(overlaps);
+    return overlaps;
+}
+
+static double inclusion(int64_t shared, int32_t size, int64_t importance)
+{
+    if (shared == size) return 1; /* exactly, whatever the rounding of the importances */
+    return (double)shared / size * ((double)importance * IMPORTANCE_UNIT);
+}
+
+cevo_link cevo_link_of(cevo_overlap overlap, int32_t size_before, int32_t size_after)
+{
+    return (cevo_link){
+        .earlier = cevo_earlier(overlap),
+        .later = cevo_later(overlap),
+        .size_before = size_before,
+        .size_after = size_after,
+        .shared = (int32_t)overlap.shared,
+        .forward = inclusion(overlap.shared, size_before, overlap.importance_before),
+        .backward = inclusion(overlap.shared, size_after, overlap.importance_after),
+    };
+}
+
+bool cevo_reaches(double inclusion, double threshold)
+{
+    return inclusion >= threshold - 1e-9;
+}
+
+bool cevo_link_passes(const cevo_link *link, const cevo_settings *settings)
+{
+    return cevo_reaches(link->forward, settings->alpha) ||
+           cevo_reaches(link->backward, settings->beta);
+}
+
+static bool is_identity(const cevo_link *link)
+{
+    return link->shared == link->size_before && link->shared == link->size_after;
+}
+
+static cevo_event event_of(const cevo_link *link, bool several_successors,
+                           bool several_predecessors, const cevo_settings *settings)
+{
+    int32_t change = link->size_after - link->size_before;
+    bool backward = cevo_reaches(link->backward, settings->beta);
+    if (backward && cevo_reaches(link->forward, settings->alpha)) {
+        if (cevo_reaches(settings->continue_tolerance * link->size_before, abs(change)))
+            return CEVO_CONTINUE;
+        return change < 0 ? CEVO_SHRINK : CEVO_GROW;
+    }
+    if (change < 0 || (change == 0 && backward))
+        return several_successors ? CEVO_SPLIT : CEVO_SHRINK;
+    return several_predecessors ? CEVO_MERGE : CEVO_GROW;
+}
+
+size_t cevo_classify_links(cevo_link *links, size_t count, const cevo_settings *settings)
+{
+    if (count == 0) return 0;
+    int32_t lowest = INT32_MAX, highest = 0;
+    for (size_t i = 0; i < count; i++) {
+        lowest = MIN(lowest, links[i].earlier);
+        highest = MAX(highest, links[i].later);
+    }
+    g_autofree bool *unchanged = CEVO_NEW(bool, highest - lowest + 1);
+    g_autofree int32_t *link_count = CEVO_NEW(int32_t, highest - lowest + 1);
+    for (const cevo_link *link = links; link < links + count; link++)
+        if (is_identity(link))
+            unchanged[link->earlier - lowest] = unchanged[link->later - lowest] = true;
+
+    /* An unchanged community links to itself alone, or nested ones would merge and split for ever
+     * in a frozen network. */
+    size_t kept = 0;
+    for (const cevo_link *link = links; link < links + count; link++) {
+        bool taken = unchanged[link->earlier - lowest] || unchanged[link->later - lowest];
+        if (taken ? !is_identity(link) : !cevo_link_passes(link, settings)) continue;
+        link_count[link->earlier - lowest]++;
+        link_count[link->later - lowest]++;
+        links[kept++] = *link;
+    }
+    for (cevo_link *link = links; link < links + kept; link++)
+        link->event = event_of(link, link_count[link->earlier - lowest] > 1,
+                               link_count[link->later - lowest] > 1, settings);
+    return kept;
+}

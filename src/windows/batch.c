@@ -1,0 +1,166 @@
+#include "windows/batch.h"
+
+#include "mpi/mail.h"
+
+/* What one rank takes on in a batch, unless a single snapshot is larger. */
+enum { ROWS_A_RANK = 1 << 17, SNAPSHOTS_A_RANK = 16 };
+/* What even an empty snapshot costs, in rows. */
+enum { FIXED_COST = 50 };
+
+static double cost(const cevo_batch *batch, int32_t snapshot)
+{
+    return (double)batch->windows->at[snapshot].rows + FIXED_COST;
+}
+
+static double cost_before(const cevo_batch *batch, int32_t end)
+{
+    double sum = 0;
+    for (int32_t snapshot = 0; snapshot < end; snapshot++) sum += cost(batch, snapshot);
+    return sum;
+}
+
+static int32_t batch_length(const cevo_batch *batch)
+{
+    int64_t ranks = batch->world.size, rows = 0;
+    int32_t left = batch->windows->count - batch->first, length = 0;
+    while (length < left && length < SNAPSHOTS_A_RANK * ranks &&
+           (length < ranks || rows < ROWS_A_RANK * ranks))
+        rows += batch->windows->at[batch->first + length++].rows;
+    /* A short batch of like snapshots is only fair if every rank gets as many. */
+    return length > ranks && length < 4 * ranks ? length - length % ranks : length;
+}
+
+static cevo_team form_teams(cevo_batch *batch)
+{
+    int32_t length = batch->end - batch->first;
+    g_autofree double *costs = CEVO_NEW(double, length);
+    for (int32_t i = 0; i < length; i++) costs[i] = cost(batch, batch->first + i);
+    cevo_crew *crews = batch->crews + batch->first;
+    cevo_deal_to_crews(costs, length, batch->world.size, crews);
+
+    batch->mine = CEVO_NEW(cevo_snapshot, length);
+    for (int32_t index = batch->first; index < batch->end; index++)
+        if (cevo_crew_has(batch->crews[index], batch->world.rank))
+            batch->mine[batch->count++] = (cevo_snapshot){index, batch->windows->at[index]};
+    MPI_Comm comm;
+    cevo_team_wait(batch->world);
+    MPI_Comm_split(batch->world.comm, batch->crews[batch->mine[0].index].first, batch->world.rank,
+                   &comm);
+    return cevo_team_of(comm);
+}
+
+/* Overlapping windows ask for the same contacts, which are sent once. */
+static GArray *fetch_contacts(const cevo_batch *batch)
+{
+    cevo_mail mail = cevo_mail_open(batch->world, sizeof(cevo_contact));
+    g_autofree int64_t *sent = CEVO_NEW(int64_t, batch->world.size);
+    for (int32_t index = batch->first; index < batch->end; index++) {
+        cevo_window window = batch->windows->at[index];
+        cevo_range rows = cevo_stream_between(batch->stream, window.start, window.end);
+        cevo_crew crew = batch->crews[index];
+        for (int rank = crew.first; rank < crew.first + crew.size; rank++) {
+            int64_t first = MAX(rows.first, sent[rank]);
+            cevo_mail_add(&mail, rank, batch->stream->contacts + first, rows.end - first);
+            sent[rank] = rows.end;
+        }
+    }
+    return cevo_mail_deliver(&mail, NULL);
+}
+
+static void build(cevo_snapshot *snapshot, const GArray *fetched)
+{
+    g_autofree cevo_contact *inside = CEVO_NEW(cevo_contact, snapshot->window.rows);
+    size_t count = 0;
+    for (guint i = 0; i < fetched->len; i++) {
+        cevo_contact contact = CEVO_ITEMS(cevo_contact, fetched)[i];
+        if (contact.time >= snapshot->window.start && contact.time < snapshot->window.end)
+            inside[count++] = contact;
+    }
+    cevo_snapshot_build(snapshot, inside, count);
+}
+
+static void release_snapshots(cevo_batch *batch)
+{
+    if (batch->count) MPI_Comm_free(&batch->mine[0].team.comm);
+    for (int i = 0; i < batch->count; i++) cevo_snapshot_clear(&batch->mine[i]);
+    g_clear_pointer(&batch->mine, g_free);
+    batch->count = 0;
+}
+
+bool cevo_batch_next(cevo_batch *batch)
+{
+    release_snapshots(batch);
+    if (batch->end == batch->windows->count) return false;
+    if (!batch->crews) batch->crews = CEVO_NEW(cevo_crew, batch->windows->count);
+    batch->first = batch->end;
+    batch->end += batch_length(batch);
+    cevo_team team = form_teams(batch);
+    g_autoptr(GArray) fetched = fetch_contacts(batch);
+    for (int i = 0; i < batch->count; i++) {
+        batch->mine[i].team = team;
+        build(&batch->mine[i], fetched);
+    }
+    return true;
+}
+
+double cevo_batch_progress(const cevo_batch *batch, int done)
+{
+    double finished = 0, all = 0;
+    for (int i = 0; i < batch->count; i++) {
+        all += cost(batch, batch->mine[i].index);
+        if (i < done) finished = all;
+    }
+    double before = cost_before(batch, batch->first), after = cost_before(batch, batch->end);
+    return (before + (after - before) * finished / all) / cost_before(batch, batch->windows->count);
+}
+
+typedef struct {
+    int64_t snapshot, size;
+} parcel_label;
+
+static void send_parcel(const cevo_batch *batch, int32_t from, GBytes *bytes, int depth,
+                        cevo_mail *mail)
+{
+    g_autofree bool *sent = CEVO_NEW(bool, batch->world.size);
+    parcel_label label = {from, (int64_t)g_bytes_get_size(bytes)};
+    for (int32_t to = MAX(from + 1, batch->first); to <= from + depth && to < batch->end; to++) {
+        cevo_crew crew = batch->crews[to];
+        for (int rank = crew.first; rank < crew.first + crew.size; rank++) {
+            if (sent[rank] || cevo_crew_has(batch->crews[from], rank)) continue;
+            cevo_mail_add(mail, rank, &label, sizeof label);
+            cevo_mail_add(mail, rank, g_bytes_get_data(bytes, NULL), label.size);
+            sent[rank] = true;
+        }
+    }
+}
+
+static gboolean is_before(void *snapshot, void *bytes, void *oldest)
+{
+    (void)bytes;
+    return GPOINTER_TO_INT(snapshot) < *(int32_t *)oldest;
+}
+
+void cevo_batch_relay(const cevo_batch *batch, GHashTable *kept, int depth)
+{
+    int32_t oldest = MAX(batch->first - depth, 0);
+    g_hash_table_foreach_remove(kept, is_before, &oldest);
+    cevo_mail mail = cevo_mail_open(batch->world, 1);
+    for (int32_t from = oldest; from < batch->end; from++)
+        if (batch->crews[from].first == batch->world.rank)
+            send_parcel(batch, from, g_hash_table_lookup(kept, GINT_TO_POINTER(from)), depth,
+                        &mail);
+
+    g_autoptr(GArray) received = cevo_mail_deliver(&mail, NULL);
+    parcel_label label;
+    for (size_t at = 0; at < received->len; at += sizeof label + label.size) {
+        memcpy(&label, received->data + at, sizeof label);
+        g_hash_table_insert(kept, GINT_TO_POINTER(label.snapshot),
+                            g_bytes_new(received->data + at + sizeof label, label.size));
+    }
+}
+
+void cevo_batch_clear(cevo_batch *batch)
+{
+    release_snapshots(batch);
+    g_clear_pointer(&batch->crews, g_free);
+}

@@ -1,0 +1,33 @@
+/* One window's graph. Every rank of its team holds all of it. */
+#pragma once
+
+#include "windows/windows.h"
+
+typedef struct {
+    int32_t index;
+    cevo_window window;
+    cevo_team team;
+
+    cevo_node *nodes; /* by slot, ascending */
+    cevo_graph graph;
+    double *repeats; /* beside graph.neighbours: the contacts behind each edge */
+
+    cevo_groups communities; /* from the detect stage, tidied */
+    double *importance;      /* from the track stage, beside communities.members */
+} cevo_snapshot;
+
+/* Local. Builds the nodes, graph and repeats from contacts in any order. */
+void cevo_snapshot_build(cevo_snapshot *snapshot, const cevo_contact *contacts, size_t count);
+
+static inline int64_t cevo_membership_count(const cevo_snapshot *snapshot)
+{
+    return snapshot->communities.offsets[snapshot->communities.count];
+}
+
+/* Loops over this rank's share of the communities. They fall in size, so taking turns is fair. */
+#define CEVO_MY_COMMUNITIES(c, snapshot)                                         \
+    for (int32_t c = (snapshot)->team.rank; (c) < (snapshot)->communities.count; \
+         (c) += (snapshot)->team.size)
+
+void cevo_snapshot_clear(cevo_snapshot *snapshot);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cevo_snapshot, cevo_snapshot_clear)
