@@ -1,0 +1,36 @@
+/* The step of skip-gram (Mikolov et al. 2013): logistic regression of one input vector against a
+ * list of output vectors. Hierarchical softmax and negative sampling differ only in that list. */
+#pragma once
+
+#include "kernels/graph.h"
+
+/* Rows are padded with zeros to a multiple of CEVO_ROW_UNIT floats. A list of targets is read in
+ * whole blocks of CEVO_TARGET_BLOCK, so it needs that much slack, naming any rows that exist. */
+enum { CEVO_ROW_UNIT = 64, CEVO_TARGET_BLOCK = 16 };
+
+/* Input vectors, then output vectors, in rows of `stride` floats. */
+typedef struct {
+    float *inputs, *outputs;
+    size_t rows, stride;
+    void *memory;
+} cevo_model;
+
+/* Starts as word2vec does: n small random inputs, keyed by `nodes`, and outputs of zero. */
+cevo_model cevo_model_new(const cevo_node *nodes, cevo_slot n, size_t outputs, int dimensions);
+void cevo_model_clear(cevo_model *model);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cevo_model, cevo_model_clear)
+
+/* Output rows[i] is asked trials[i] times, and should say yes in successes[i] of them. */
+typedef struct {
+    int32_t *rows;
+    float *trials, *successes;
+} cevo_targets;
+
+/* One step of gradient ascent on the likelihood of `count` targets, for the input and the outputs
+ * at once. Overwrites `successes`, to the end of the last block. */
+typedef void cevo_skipgram_step(const cevo_model *model, cevo_slot input,
+                                const cevo_targets *targets, int count, float rate);
+
+/* The step for vectors of `lanes` floats, at most cevo_vector_lanes(). */
+cevo_skipgram_step *cevo_skipgram_for(int lanes);
+cevo_skipgram_step cevo_skipgram_4, cevo_skipgram_8, cevo_skipgram_16;
