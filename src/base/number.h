@@ -2,6 +2,8 @@
 #pragma once
 
 #include <glib.h>
+#include <stdint.h>
 
+void cevo_append_integer(GString *text, int64_t value);
 void cevo_append_double(GString *text, double value);
 void cevo_append_float(GString *text, float value);

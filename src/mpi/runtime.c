@@ -7,16 +7,27 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static const char *volatile unfinished;
+static const char *volatile unfinished[2];
 
-void cevo_remove_if_ended(const char *path)
+void cevo_unfinished_add(const char *path)
 {
-    unfinished = path;
+    unfinished[unfinished[0] != NULL] = path;
+}
+
+void cevo_unfinished_remove(const char *path)
+{
+    unfinished[unfinished[0] != path] = NULL;
+}
+
+static void delete_unfinished(void)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(unfinished); i++)
+        if (unfinished[i]) unlink(unfinished[i]);
 }
 
 static void on_signal(int number)
 {
-    if (unfinished) unlink(unfinished);
+    delete_unfinished();
     signal(number, SIG_DFL);
     raise(number);
 }
@@ -24,7 +35,7 @@ static void on_signal(int number)
 static void on_fatal(const char *domain, GLogLevelFlags level, const char *message, void *unused)
 {
     (void)domain, (void)level, (void)unused;
-    if (unfinished) unlink(unfinished);
+    delete_unfinished();
     fprintf(stderr, "cevo: error on rank %d: %s\n", cevo_team_of(MPI_COMM_WORLD).rank, message);
     MPI_Abort(MPI_COMM_WORLD, CEVO_FAILED);
 }

@@ -7,6 +7,6 @@
 cevo_team cevo_runtime_start(void);
 void cevo_runtime_stop(void);
 
-/* Local. Names an unfinished file to remove if this process is ended; NULL names none.
- * Borrows `path`. */
-void cevo_remove_if_ended(const char *path);
+/* Local. The files to delete if this process is ended; at most two. Borrows `path`. */
+void cevo_unfinished_add(const char *path);
+void cevo_unfinished_remove(const char *path);
