@@ -21,4 +21,5 @@ static inline bool cevo_command_takes(const cevo_command *command, const cevo_se
     return command->sections & 1U << setting->section;
 }
 
-cevo_command_function cevo_run, cevo_inspect, cevo_evaluate, cevo_export, cevo_generate;
+cevo_command_function cevo_run, cevo_inspect, cevo_evaluate, cevo_predict, cevo_export,
+    cevo_generate;

@@ -1,0 +1,101 @@
+#include "cli/pipeline.h"
+
+#include "base/log.h"
+#include "detect/detectors.h"
+#include "mpi/stages.h"
+#include "store/record.h"
+#include "track/importance.h"
+#include "train/protocols.h"
+
+/* The rows that the settings name. */
+typedef struct {
+    const cevo_detector *detector;
+    const cevo_importance *importance;
+    GPtrArray *families;
+} recipe;
+
+static recipe look_up(const cevo_settings *settings, cevo_error *err)
+{
+    recipe chosen = {cevo_lookup(&cevo_detector_table, settings->detector, err),
+                     cevo_lookup(&cevo_importance_table, settings->importance, err),
+                     g_ptr_array_new()};
+    g_autoptr(GPtrArray) methods = cevo_lookup_list(&cevo_method_table, settings->method, err);
+    for (guint m = 0; m < methods->len; m++) {
+        const cevo_method *method = methods->pdata[m];
+        g_ptr_array_extend_and_steal(chosen.families,
+                                     cevo_lookup_list(&cevo_family_table, method->families, err));
+    }
+    return chosen;
+}
+
+int cevo_pipeline_check(const cevo_settings *settings, cevo_error *err)
+{
+    g_ptr_array_unref(look_up(settings, err).families);
+    g_ptr_array_unref(cevo_lookup_list(&cevo_protocol_table, settings->protocol, err));
+    return err->code;
+}
+
+static void describe_snapshots(const recipe *chosen, cevo_batch *batch, cevo_workshop *workshop)
+{
+    cevo_workshop_begin(workshop);
+    for (int i = 0; i < batch->count; i++) {
+        cevo_snapshot *snapshot = &batch->mine[i];
+        cevo_stage("detect");
+        snapshot->communities = cevo_detect(chosen->detector, &snapshot->graph, workshop->settings);
+        cevo_stage("track");
+        snapshot->importance = cevo_weigh_members(snapshot->team, chosen->importance,
+                                                  &snapshot->graph, &snapshot->communities);
+        cevo_workshop_compute(workshop, i);
+        cevo_progress("features", MIN(cevo_batch_progress(batch, i + 1), 0.999));
+    }
+}
+
+static void run_batches(const cevo_stream *stream, const cevo_windows *windows,
+                        const cevo_settings *settings, cevo_writer *writer)
+{
+    recipe chosen = look_up(settings, writer->err);
+    g_autoptr(GPtrArray) families = chosen.families;
+    g_auto(cevo_batch) batch = {writer->team, stream, windows};
+    g_auto(cevo_tracker) tracker = {settings};
+    g_auto(cevo_workshop) workshop = cevo_workshop_open(families, settings, &batch, &tracker);
+    double sampling_error = 0;
+    cevo_progress("features", 0);
+    while (!cevo_agree(writer->team, writer->err)) {
+        cevo_stage("windows");
+        if (!cevo_batch_next(&batch)) break;
+        describe_snapshots(&chosen, &batch, &workshop);
+        cevo_stage("track");
+        cevo_track(&tracker, &batch);
+        cevo_workshop_connect(&workshop);
+        cevo_stage("write");
+        cevo_record_batch(writer, &workshop);
+        for (int i = 0; i < batch.count; i++)
+            sampling_error = MAX(sampling_error, workshop.sheets[i].sampling_error);
+    }
+    if (writer->err->code) return;
+    cevo_progress("features", 1);
+    cevo_team_reduce(writer->team, &sampling_error, 1, MPI_DOUBLE, MPI_MAX);
+    if (sampling_error > 0)
+        cevo_log("past --exact-limit, betweenness and closeness are sampled; with 95%% confidence, "
+                 "betweenness is within %.2g of all pairs",
+                 sampling_error);
+}
+
+int cevo_pipeline_run(cevo_team world, cevo_stream *stream, cevo_settings *settings,
+                      const cevo_output *output, cevo_error *err)
+{
+    cevo_stage("windows");
+    g_auto(cevo_windows) windows = {0};
+    if (cevo_windows_plan(world, stream, settings, &windows, err)) return err->code;
+
+    cevo_stage("write");
+    cevo_writer writer = cevo_writer_create(world, output, err);
+    cevo_write_text(&writer, "input", stream->source);
+    cevo_write_text(&writer, "input_checksum", stream->checksum);
+    cevo_write_number(&writer, "input_rows", (double)stream->rows);
+    cevo_write_number(&writer, "ticks_a_second", windows.ticks_a_second);
+    run_batches(stream, &windows, settings, &writer);
+    cevo_stage("write");
+    if (cevo_writer_close(&writer)) return err->code;
+    return cevo_record_names(world, output, &stream->names, err);
+}

@@ -1,0 +1,128 @@
+/* The commands that end in a forecast: run, evaluate and predict. */
+#include "base/log.h"
+#include "cli/commands.h"
+#include "cli/pipeline.h"
+#include "cli/summary.h"
+#include "mpi/stages.h"
+#include "store/record.h"
+#include "train/train.h"
+
+#include <stdio.h>
+
+/* What becomes of a file of features. */
+typedef struct {
+    const char *features, *name;
+    const cevo_reader *models; /* a run whose models are applied; NULL to train new ones */
+    cevo_output *output;       /* NULL to store nothing */
+} ending;
+
+static int store_results(cevo_team world, const cevo_settings *settings,
+                         const cevo_results *results, const GArray *times, cevo_output *output,
+                         cevo_error *err)
+{
+    if (world.rank == 0) {
+        cevo_writer writer = cevo_writer_reopen(cevo_team_of(MPI_COMM_SELF), output, err);
+        cevo_record_provenance(&writer, settings, world.size);
+        cevo_results_write(results, &writer);
+        cevo_write(&writer, &cevo_timing_schema, times->data, times->len);
+        cevo_writer_close(&writer);
+    }
+    return cevo_agree(world, err) ? err->code : cevo_output_publish(world, output, err);
+}
+
+static int conclude(cevo_team world, const cevo_settings *settings, ending end, cevo_error *err)
+{
+    g_auto(cevo_reader) reader = cevo_reader_open(end.features, end.name, err);
+    g_auto(cevo_history) history = cevo_history_load(&reader, settings);
+    g_auto(cevo_results) results = cevo_results_new();
+    if (cevo_agree(world, err)) return err->code;
+    if (!end.models)
+        cevo_train(world, &reader, settings, &history, &results);
+    else if (world.rank == 0)
+        cevo_apply_models(end.models, &reader, settings, &history, &results);
+    g_autoptr(GArray) times = cevo_stage_times(world);
+    g_autofree char *summary = NULL;
+    if (world.rank == 0 && !err->code) summary = cevo_summarise(&reader, &history, &results, times);
+    cevo_reader_clear(&reader);
+
+    if (cevo_agree(world, err)) return err->code;
+    if (end.output && store_results(world, settings, &results, times, end.output, err))
+        return err->code;
+    if (summary) fputs(summary, stdout);
+    fflush(stdout);
+    if (end.output) cevo_log("wrote %s", end.output->path);
+    return CEVO_OK;
+}
+
+/* A stored --start or --end describes the stored input. On other edges it would hide the newest. */
+static void drop_stored_coverage(const cevo_reader *run, const cevo_stream *stream,
+                                 cevo_settings *settings)
+{
+    cevo_settings stored = cevo_settings_default();
+    g_auto(GStrv) checksum = cevo_read_texts(run, "/", "input_checksum");
+    cevo_read_settings(run, &stored);
+    if (checksum && g_str_equal(checksum[0], stream->checksum)) return;
+    if (!g_strcmp0(settings->start, stored.start)) settings->start = NULL;
+    if (!g_strcmp0(settings->end, stored.end)) settings->end = NULL;
+}
+
+static int from_edges(cevo_team world, cevo_settings *settings, const cevo_reader *models,
+                      cevo_error *err)
+{
+    cevo_pipeline_check(settings, err);
+    if (cevo_agree(world, err)) return err->code;
+    g_auto(cevo_output) output = {0};
+    if (cevo_output_reserve(world, settings->output, settings, &output, err)) return err->code;
+    if (models) settings->operands++;
+    cevo_log("cevo %s on %d rank%s", CEVO_VERSION, world.size, world.size > 1 ? "s" : "");
+
+    cevo_stage("read");
+    g_auto(cevo_stream) stream = {0};
+    if (cevo_stream_read(world, settings, &stream, err)) return err->code;
+    if (models) drop_stored_coverage(models, &stream, settings);
+    if (cevo_pipeline_run(world, &stream, settings, &output, err)) return err->code;
+    cevo_stream_clear(&stream);
+    return conclude(world, settings, (ending){output.partial, output.path, models, &output}, err);
+}
+
+int cevo_run(cevo_team world, cevo_settings *settings, cevo_error *err)
+{
+    return from_edges(world, settings, NULL, err);
+}
+
+int cevo_predict(cevo_team world, cevo_settings *settings, cevo_error *err)
+{
+    g_auto(cevo_reader) run = cevo_reader_open(settings->operands[0], settings->operands[0], err);
+    if (!err->code && !cevo_reader_has(&run, "models"))
+        cevo_fail(err, CEVO_BAD_INPUT, "%s holds no model", run.name);
+    return from_edges(world, settings, &run, err);
+}
+
+/* Local. Everything in a run that training does not make. */
+static void copy_features(const char *from, const cevo_output *output, cevo_error *err)
+{
+    static const char *const tables[] = {"nodes", "snapshots", "edges",    "members",
+                                         "links", "events",    "features", "embeddings"};
+    g_auto(cevo_reader) run = cevo_reader_open(from, from, err);
+    cevo_writer writer = cevo_writer_create(cevo_team_of(MPI_COMM_SELF), output, err);
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        if (cevo_reader_has(&run, tables[i])) cevo_write_copy(&writer, run.file, tables[i]);
+    g_auto(GStrv) input = cevo_read_texts(&run, "/", "input");
+    g_auto(GStrv) checksum = cevo_read_texts(&run, "/", "input_checksum");
+    cevo_write_text(&writer, "input", input ? input[0] : "");
+    cevo_write_text(&writer, "input_checksum", checksum ? checksum[0] : "");
+    cevo_write_number(&writer, "input_rows", cevo_read_number(&run, "input_rows"));
+    cevo_write_number(&writer, "ticks_a_second", cevo_read_number(&run, "ticks_a_second"));
+    cevo_writer_close(&writer);
+}
+
+int cevo_evaluate(cevo_team world, cevo_settings *settings, cevo_error *err)
+{
+    const char *run = settings->operands[0];
+    g_auto(cevo_output) output = {0};
+    if (!settings->output) return conclude(world, settings, (ending){run, run}, err);
+    if (cevo_output_reserve(world, settings->output, settings, &output, err)) return err->code;
+    if (world.rank == 0) copy_features(run, &output, err);
+    if (cevo_agree(world, err)) return err->code;
+    return conclude(world, settings, (ending){output.partial, run, NULL, &output}, err);
+}

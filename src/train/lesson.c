@@ -1,0 +1,90 @@
+#include "train/lesson.h"
+
+#include "kernels/random.h"
+#include "kernels/scores.h"
+
+/* Enough training rows to choose a threshold on. */
+enum { THRESHOLD_ROWS = 4096 };
+
+void cevo_model_predict(const cevo_model *model, cevo_matrix x, float *probabilities)
+{
+    if (model->fitted && x.rows)
+        model->classifier->predict(model->fitted, x, probabilities);
+    else
+        for (int64_t i = 0; i < x.rows; i++) probabilities[i] = (float)model->rate;
+}
+
+void cevo_model_clear(cevo_model *model)
+{
+    if (model->fitted) model->classifier->free(model->fitted);
+    model->fitted = NULL;
+}
+
+int64_t cevo_lesson_capacity(const cevo_design *design)
+{
+    return ((int64_t)design->settings->train_memory << 20) / (int64_t)sizeof(float) /
+           design->names->len;
+}
+
+/* A uniform choice of `wanted` rows, in their order. */
+static void thin(GArray *rows, int64_t wanted, uint64_t key)
+{
+    int64_t *row = CEVO_ITEMS(int64_t, rows), kept = 0;
+    for (guint i = 0; i < rows->len; i++)
+        if ((int64_t)cevo_below(&key, rows->len - i) < wanted - kept) row[kept++] = row[i];
+    g_array_set_size(rows, kept);
+}
+
+cevo_lesson cevo_lesson_open(const cevo_design *design, GArray *rows)
+{
+    thin(rows, cevo_lesson_capacity(design), design->settings->seed);
+    cevo_sample sample = cevo_sample_read(design, rows);
+    return (cevo_lesson){design, sample, {design->settings, sample.x}, CEVO_NEW(bool, rows->len)};
+}
+
+static void forget_shared(cevo_training *training)
+{
+    if (training->shared) training->free_shared(training->shared);
+    training->shared = NULL;
+}
+
+cevo_model cevo_lesson_fit(cevo_lesson *lesson, int target)
+{
+    const cevo_design *design = lesson->design;
+    const int64_t *rows = CEVO_ITEMS(int64_t, lesson->sample.rows);
+    int64_t count = lesson->sample.x.rows, cases = 0;
+    for (int64_t i = 0; i < count; i++)
+        cases += lesson->labels[i] = cevo_outcome(design->history, rows[i], target);
+    cevo_model model = {design->method->classifier, NULL, (double)cases / (double)MAX(count, 1)};
+    if (MIN(cases, count - cases) < 2 || design->reader->err->code) return model;
+
+    if (cevo_sample_aim(design, &lesson->sample, target)) forget_shared(&lesson->training);
+    const char *name = design->method->name;
+    uint64_t key = cevo_key(cevo_key_of_text(design->settings->seed, name, strlen(name)), target);
+    model.fitted = model.classifier->fit(&lesson->training, lesson->labels, key);
+    return model;
+}
+
+double cevo_lesson_threshold(const cevo_lesson *lesson, const cevo_model *model)
+{
+    cevo_matrix all = lesson->sample.x, some = {MIN(all.rows, THRESHOLD_ROWS), all.columns};
+    g_autofree float *values = some.values = CEVO_NEW(float, some.rows *some.columns);
+    g_autofree cevo_case *cases = CEVO_NEW(cevo_case, some.rows);
+    for (int64_t i = 0; i < some.rows; i++) {
+        int64_t row = i * all.rows / some.rows;
+        memcpy(values + i * some.columns, cevo_matrix_row(all, row), all.columns * sizeof(float));
+        cases[i].actual = lesson->labels[row];
+    }
+    g_autofree float *probabilities = CEVO_NEW(float, some.rows);
+    cevo_model_predict(model, some, probabilities);
+    for (int64_t i = 0; i < some.rows; i++) cases[i].probability = probabilities[i];
+    cevo_rank_cases(cases, some.rows);
+    return cevo_best_threshold(cases, some.rows);
+}
+
+void cevo_lesson_clear(cevo_lesson *lesson)
+{
+    forget_shared(&lesson->training);
+    cevo_sample_clear(&lesson->sample);
+    g_clear_pointer(&lesson->labels, g_free);
+}
