@@ -13,7 +13,8 @@ typedef struct {
     bool force, quiet;
     int seed;
 
-    const char *columns, *window, *step, *start, *end;
+    const char *columns, *time_format, *weight;
+    const char *window, *step, *start, *end;
 
     const char *detector;
     double resolution;

@@ -24,6 +24,9 @@ static const cevo_setting settings[] = {
     {"input", CEVO_INPUT, PATH(input), "The edge list, where no argument names one."},
     {"columns", CEVO_INPUT, TEXT(columns, "S,T,TIME", NULL),
      "The source, target and time columns, by name or by number from 1."},
+    {"time-format", CEVO_INPUT, TEXT(time_format, "NAME", NULL),
+     "How times are spelt, where the file leaves a doubt: dmy, mdy, ymd, decimal-point, "
+     "decimal-comma, Unix time in s, ms, us or ns, or steps."},
 
     {"window", CEVO_WINDOWS, TEXT(window, "SPAN", NULL),
      "The length of a snapshot: 20s, 15min, 6h, 90d, 2w, 3mo, 1y, or a number in the file's own "

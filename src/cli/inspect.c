@@ -1,7 +1,10 @@
 #include "cli/commands.h"
+#include "windows/windows.h"
 
 int cevo_inspect(cevo_team world, cevo_settings *settings, cevo_error *err)
 {
-    (void)world, (void)settings;
-    return cevo_fail(err, CEVO_FAILED, "inspect is not built yet");
+    g_auto(cevo_stream) stream = {0};
+    g_auto(cevo_windows) windows = {0};
+    if (cevo_stream_read(world, settings, &stream, err)) return err->code;
+    return cevo_windows_plan(world, &stream, settings, &windows, err);
 }

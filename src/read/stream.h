@@ -1,7 +1,7 @@
 /* The edge list, divided among the ranks. */
 #pragma once
 
-#include "base/settings.h"
+#include "read/layout.h"
 #include "read/names.h"
 
 /* One row. Its ends are in the file's order, and equal in a self-loop. */
@@ -12,13 +12,21 @@ typedef struct {
 
 typedef struct {
     cevo_contact *contacts; /* this rank's share of the rows, by rising time */
+    double *weights;        /* beside them; NULL unless --weight names a column */
     int64_t count;
     cevo_names names;
 
     /* The rest is equal on all ranks. */
     const char *source;       /* the input, as messages name it */
     int64_t rows, self_loops; /* as in the file */
-    char checksum[65];        /* SHA-256 of the unpacked input, in hexadecimal */
+    char checksum[65];        /* of the rows as read, in any order, and the seed; in hexadecimal */
+
+    cevo_layout layout;     /* of the first file that has a row */
+    int64_t comments;       /* lines skipped among the rows */
+    int32_t snapshot_files; /* 0 unless each file is a snapshot, whose time is its place from 0 */
+    double ticks_a_second;  /* 0 unless the times count from the Unix epoch */
+    bool in_years;
+    const char *unit, *spelling; /* in words; the spelling is NULL where there was no choice */
 } cevo_stream;
 
 /* Collective. Reads the files in settings->operands, or else settings->input, and logs how.

@@ -1,0 +1,26 @@
+/* Which column of an edge list is which. Local. */
+#pragma once
+
+#include "base/settings.h"
+#include "read/sample.h"
+
+enum { CEVO_SOURCE, CEVO_TARGET, CEVO_TIME, CEVO_WEIGHT, CEVO_ROLES };
+
+/* Plain bytes, so that it can be broadcast. */
+typedef struct {
+    char separator;
+    int width;              /* 0 if the file has no row */
+    int first_line;         /* the lines above the first row */
+    int column[CEVO_ROLES]; /* from 0; -1 for no time or no weight */
+    cevo_time_kind time_kind;
+    bool by_position;       /* only its place says that the time column is one */
+    char source_title[128]; /* to recognise a header that comes again */
+    char target_title[128];
+    char summary[1024]; /* all of this in words */
+    char excerpt[640];  /* the first rows */
+} cevo_layout;
+
+/* Decides from `head`, the file's first lines. A file that is one snapshot needs no time. `name` is
+ * for messages. */
+int cevo_layout_find(const GString *head, const char *name, bool is_snapshot,
+                     const cevo_settings *settings, cevo_layout *layout, cevo_error *err);
