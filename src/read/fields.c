@@ -70,7 +70,7 @@ static bool continues_date(cevo_field field, cevo_field next)
            cevo_field_is(next, "pm") || cevo_field_is(next, "UTC");
 }
 
-static inline void add_field(cevo_row *row, cevo_field field, bool may_join)
+static inline void add_field(cevo_line *row, cevo_field field, bool may_join)
 {
     if (may_join && row->count && row->count <= row->room) {
         cevo_field *last = &row->fields[row->count - 1];
@@ -86,7 +86,7 @@ static inline void add_field(cevo_row *row, cevo_field field, bool may_join)
     if (field.length) row->filled = row->count;
 }
 
-char *cevo_row_split(char *line, char separator, cevo_row *row)
+char *cevo_line_split(char *line, char separator, cevo_line *row)
 {
     if (line[0] == '\xef' && line[1] == '\xbb' && line[2] == '\xbf') line += 3;
     char *at = skip_padding(line, separator);

@@ -15,12 +15,12 @@ typedef struct {
     bool open_quote;
     bool marked;  /* begins with # or %, as a comment or a hashtag does */
     bool comment; /* marked, and with no letter straight after the mark */
-} cevo_row;
+} cevo_line;
 
 /* Splits the line at `line`, which ends in LF, CRLF or CR, and returns the start of the next. A
  * space as the separator stands for any run of spaces and tabs, but for that between a date and its
  * clock. Removes a byte-order mark, padding and quotes, for which it may overwrite the line. */
-char *cevo_row_split(char *line, char separator, cevo_row *row);
+char *cevo_line_split(char *line, char separator, cevo_line *row);
 
 static inline cevo_field cevo_field_of(const char *text)
 {

@@ -55,34 +55,34 @@ static int only_one(column_set set)
     return set & (set - 1) ? -1 : first_of(set);
 }
 
-static int usable_width(const cevo_sample *sample)
+static int usable_width(const cevo_head *head)
 {
-    return MIN(sample->width, CEVO_MOST_COLUMNS);
+    return MIN(head->width, CEVO_MOST_COLUMNS);
 }
 
-static column_set titled(const cevo_sample *sample, const char *pattern)
+static column_set titled(const cevo_head *head, const char *pattern)
 {
     column_set set = 0;
-    for (int i = 0; i < usable_width(sample); i++)
-        if (matches(sample->columns[i].name, pattern)) set |= COLUMN(i);
+    for (int i = 0; i < usable_width(head); i++)
+        if (matches(head->columns[i].name, pattern)) set |= COLUMN(i);
     return set;
 }
 
-static column_set filled(const cevo_sample *sample)
+static column_set filled(const cevo_head *head)
 {
     column_set set = 0;
-    for (int i = 0; i < usable_width(sample); i++)
-        if (g_hash_table_size(sample->columns[i].values) > (sample->columns[i].name ? 1U : 0U) ||
-            sample->columns[i].kind)
+    for (int i = 0; i < usable_width(head); i++)
+        if (g_hash_table_size(head->columns[i].values) > (head->columns[i].name ? 1U : 0U) ||
+            head->columns[i].kind)
             set |= COLUMN(i);
     return set;
 }
 
-static void find_titled_ends(const cevo_sample *sample, int *column)
+static void find_titled_ends(const cevo_head *head, int *column)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(end_titles) && column[CEVO_SOURCE] < 0; i++) {
-        int source = only_one(titled(sample, end_titles[i][0]));
-        int target = only_one(titled(sample, end_titles[i][1]));
+        int source = only_one(titled(head, end_titles[i][0]));
+        int target = only_one(titled(head, end_titles[i][1]));
         if (source < 0 || target < 0) continue;
         column[CEVO_SOURCE] = source;
         column[CEVO_TARGET] = target;
@@ -90,76 +90,75 @@ static void find_titled_ends(const cevo_sample *sample, int *column)
 }
 
 /* The last of three columns, unless something says that it is a weight or a node. */
-static int time_by_position(const cevo_sample *sample, column_set possible)
+static int time_by_position(const cevo_head *head, column_set possible)
 {
-    if (filled(sample) != 7 || sample->konect) return -1;
+    if (filled(head) != 7 || head->konect) return -1;
     int time = possible & COLUMN(2) ? 2 : only_one(possible);
     if (time < 0) return -1;
-    const char *name = sample->columns[time].name;
-    if (name && sample->separator != ' ' && !matches(name, timely_title)) return -1;
+    const char *name = head->columns[time].name;
+    if (name && head->separator != ' ' && !matches(name, timely_title)) return -1;
     if (name && *name && matches(name, other_title)) return -1;
-    double overlap = cevo_sample_overlap(sample, 1, 2);
-    bool third_is_node = overlap > 0.25 && overlap > 3 * cevo_sample_overlap(sample, 0, 1);
+    double overlap = cevo_head_overlap(head, 1, 2);
+    bool third_is_node = overlap > 0.25 && overlap > 3 * cevo_head_overlap(head, 0, 1);
     return time == 2 && possible & COLUMN(0) && third_is_node ? -1 : time;
 }
 
-static int find_time(const cevo_sample *sample, cevo_layout *layout)
+static int find_time(const cevo_head *head, cevo_layout *layout)
 {
     column_set possible = 0, certain = 0, dates = 0;
-    for (int i = 0; i < usable_width(sample); i++) {
+    for (int i = 0; i < usable_width(head); i++) {
         if (i == layout->column[CEVO_SOURCE] || i == layout->column[CEVO_TARGET]) continue;
-        if (sample->columns[i].kind) possible |= COLUMN(i);
-        if (sample->columns[i].kind == CEVO_DATE) dates |= COLUMN(i);
-        if (sample->columns[i].only_time) certain |= COLUMN(i);
+        if (head->columns[i].kind) possible |= COLUMN(i);
+        if (head->columns[i].kind == CEVO_DATE) dates |= COLUMN(i);
+        if (head->columns[i].only_time) certain |= COLUMN(i);
     }
-    certain &= ~titled(sample, other_title);
-    column_set named = possible & titled(sample, time_title);
+    certain &= ~titled(head, other_title);
+    column_set named = possible & titled(head, time_title);
     if (named) return named & certain || !certain ? only_one(named) : -1;
     if (dates) return only_one(dates);
     if (only_one(certain) >= 0) return first_of(certain);
-    column_set periods = possible & titled(sample, period_title);
+    column_set periods = possible & titled(head, period_title);
     if (periods) return only_one(periods);
     layout->by_position = true;
-    return !certain || certain & COLUMN(2) ? time_by_position(sample, possible) : -1;
+    return !certain || certain & COLUMN(2) ? time_by_position(head, possible) : -1;
 }
 
 /* The first two columns left, if nothing else could be meant or they hold the same names. */
-static void find_other_ends(const cevo_sample *sample, int *column)
+static void find_other_ends(const cevo_head *head, int *column)
 {
-    column_set left = filled(sample) & ~COLUMN(column[CEVO_TIME]) & ~COLUMN(column[CEVO_WEIGHT]);
-    if (__builtin_popcountll(left) > 2) left &= ~titled(sample, other_title);
+    column_set left = filled(head) & ~COLUMN(column[CEVO_TIME]) & ~COLUMN(column[CEVO_WEIGHT]);
+    if (__builtin_popcountll(left) > 2) left &= ~titled(head, other_title);
     int source = first_of(left), target = first_of(left & ~COLUMN(source));
     if (target < 0) return;
     int third = first_of(left & ~COLUMN(source) & ~COLUMN(target));
     if (third >= 0) {
-        double overlap = cevo_sample_overlap(sample, source, target);
-        double later = cevo_sample_overlap(sample, target, third);
-        if (sample->header_width ? overlap <= later : later > 0.25 && later > 2 * overlap) return;
+        double overlap = cevo_head_overlap(head, source, target);
+        double later = cevo_head_overlap(head, target, third);
+        if (head->header_width ? overlap <= later : later > 0.25 && later > 2 * overlap) return;
     }
     column[CEVO_SOURCE] = source;
     column[CEVO_TARGET] = target;
 }
 
-static int find_named(const cevo_sample *sample, const char *wanted, const char *file,
-                      cevo_error *err)
+static int find_named(const cevo_head *head, const char *wanted, const char *file, cevo_error *err)
 {
     char *end;
     long number = strtol(wanted, &end, 10);
-    if (!*end && number >= 1 && number <= usable_width(sample)) return (int)number - 1;
+    if (!*end && number >= 1 && number <= usable_width(head)) return (int)number - 1;
     g_autofree char *folded = g_utf8_casefold(wanted, g_utf8_validate(wanted, -1, NULL) ? -1 : 0);
     column_set found = 0;
-    for (int i = 0; i < usable_width(sample) && sample->columns[i].name; i++) {
-        g_autofree char *name = g_utf8_casefold(sample->columns[i].name, -1);
+    for (int i = 0; i < usable_width(head) && head->columns[i].name; i++) {
+        g_autofree char *name = g_utf8_casefold(head->columns[i].name, -1);
         if (*name && g_str_equal(name, folded)) found |= COLUMN(i);
     }
     if (only_one(found) < 0)
         cevo_fail(err, CEVO_BAD_INPUT, "%s has %s column '%s' among its %d. It begins:%s", file,
-                  found ? "more than one" : "no", wanted, sample->width, sample->excerpt->str);
+                  found ? "more than one" : "no", wanted, head->width, head->excerpt->str);
     return only_one(found);
 }
 
-static int take_named(const cevo_sample *sample, const char *list, bool is_snapshot,
-                      const char *file, int *column, cevo_error *err)
+static int take_named(const cevo_head *head, const char *list, bool is_snapshot, const char *file,
+                      int *column, cevo_error *err)
 {
     g_auto(GStrv) names = g_strsplit(list, ",", -1);
     int count = (int)g_strv_length(names);
@@ -168,7 +167,7 @@ static int take_named(const cevo_sample *sample, const char *list, bool is_snaps
                          "columns is '%s'; give the source, target and time, as in 1,2,4", list);
     column_set used = 0;
     for (int role = 0; role < count; role++) {
-        column[role] = find_named(sample, g_strstrip(names[role]), file, err);
+        column[role] = find_named(head, g_strstrip(names[role]), file, err);
         if (used & COLUMN(column[role]))
             cevo_fail(err, CEVO_BAD_INPUT, "columns is '%s', which names one column twice", list);
         used |= COLUMN(column[role]);
@@ -176,24 +175,24 @@ static int take_named(const cevo_sample *sample, const char *list, bool is_snaps
     return err->code;
 }
 
-static int guess(const cevo_sample *sample, bool is_snapshot, const char *file, cevo_layout *layout,
+static int guess(const cevo_head *head, bool is_snapshot, const char *file, cevo_layout *layout,
                  cevo_error *err)
 {
     int *column = layout->column;
     const char *doubt = NULL;
-    find_titled_ends(sample, column);
-    if (!is_snapshot) column[CEVO_TIME] = find_time(sample, layout);
-    if (column[CEVO_SOURCE] < 0) find_other_ends(sample, column);
+    find_titled_ends(head, column);
+    if (!is_snapshot) column[CEVO_TIME] = find_time(head, layout);
+    if (column[CEVO_SOURCE] < 0) find_other_ends(head, column);
     if (column[CEVO_SOURCE] < 0) doubt = "cannot tell which columns hold the nodes";
     if (!is_snapshot && column[CEVO_TIME] < 0) doubt = "cannot tell which column holds the time";
-    if (sample->header_width && sample->header_width == sample->width - 1 &&
-        filled(sample) & COLUMN(usable_width(sample) - 1))
+    if (head->header_width && head->header_width == head->width - 1 &&
+        filled(head) & COLUMN(usable_width(head) - 1))
         doubt = "the rows have one field more than the header";
     if (!doubt) return CEVO_OK;
     return cevo_fail(err, CEVO_BAD_INPUT,
                      "%s: %s; give --columns SOURCE,TARGET%s, by name or by number from 1. "
                      "It begins:%s",
-                     file, doubt, is_snapshot ? "" : ",TIME", sample->excerpt->str);
+                     file, doubt, is_snapshot ? "" : ",TIME", head->excerpt->str);
 }
 
 static const char *separator_name(char separator)
@@ -203,57 +202,56 @@ static const char *separator_name(char separator)
     return names[strchr(separators, separator) - separators];
 }
 
-static void summarise(const cevo_sample *sample, cevo_layout *layout)
+static void summarise(const cevo_head *head, cevo_layout *layout)
 {
     static const char *const roles[] = {"source", "target", "time", "weight"};
     g_autoptr(GString) text = g_string_new("");
-    g_string_printf(text, "%d columns between %s", sample->width,
-                    separator_name(sample->separator));
-    if (sample->titles)
-        g_string_append_printf(text, ", below %d skipped title line%s", sample->titles,
-                               sample->titles > 1 ? "s" : "");
+    g_string_printf(text, "%d columns between %s", head->width, separator_name(head->separator));
+    if (head->titles)
+        g_string_append_printf(text, ", below %d skipped title line%s", head->titles,
+                               head->titles > 1 ? "s" : "");
     for (int role = 0; role < CEVO_ROLES; role++) {
         int index = layout->column[role];
         if (index < 0) continue;
         g_string_append_printf(text, "%s %s is %d", role ? "," : ":", roles[role], index + 1);
-        if (sample->columns[index].name)
-            g_string_append_printf(text, " '%s'", sample->columns[index].name);
+        if (head->columns[index].name)
+            g_string_append_printf(text, " '%s'", head->columns[index].name);
     }
     g_strlcpy(layout->summary, text->str, sizeof layout->summary);
-    g_strlcpy(layout->excerpt, sample->excerpt->str, sizeof layout->excerpt);
-    const char *source = sample->columns[layout->column[CEVO_SOURCE]].name;
-    const char *target = sample->columns[layout->column[CEVO_TARGET]].name;
+    g_strlcpy(layout->excerpt, head->excerpt->str, sizeof layout->excerpt);
+    const char *source = head->columns[layout->column[CEVO_SOURCE]].name;
+    const char *target = head->columns[layout->column[CEVO_TARGET]].name;
     g_strlcpy(layout->source_title, source ? source : "", sizeof layout->source_title);
     g_strlcpy(layout->target_title, target ? target : "", sizeof layout->target_title);
 }
 
-int cevo_layout_find(const GString *head, const char *name, bool is_snapshot,
+int cevo_layout_find(const GString *text, const char *name, bool is_snapshot,
                      const cevo_settings *settings, cevo_layout *layout, cevo_error *err)
 {
-    g_auto(cevo_sample) sample;
+    g_auto(cevo_head) head;
     int least_width = is_snapshot ? 2 : 3;
-    cevo_sample_take(head, least_width, is_title, &sample);
-    *layout = (cevo_layout){sample.separator, sample.width, sample.first_line, {-1, -1, -1, -1}};
-    if (!sample.width && (!sample.titles || sample.header_width)) return CEVO_OK;
-    if (sample.width < least_width)
+    cevo_head_take(text, least_width, is_title, &head);
+    *layout = (cevo_layout){head.separator, head.width, head.first_line, {-1, -1, -1, -1}};
+    if (!head.width && (!head.titles || head.header_width)) return CEVO_OK;
+    if (head.width < least_width)
         return cevo_fail(err, CEVO_BAD_INPUT, "%s: a row needs a source%s. It begins:%s", name,
                          is_snapshot ? " and a target"
                                      : ", a target and a time (for a file a snapshot, name their "
                                        "folder)",
-                         sample.excerpt->str);
+                         head.excerpt->str);
     int *column = layout->column;
     if (settings->weight && !g_str_equal(settings->weight, "count"))
-        column[CEVO_WEIGHT] = find_named(&sample, settings->weight, name, err);
+        column[CEVO_WEIGHT] = find_named(&head, settings->weight, name, err);
     if (settings->columns)
-        take_named(&sample, settings->columns, is_snapshot, name, column, err);
+        take_named(&head, settings->columns, is_snapshot, name, column, err);
     else
-        guess(&sample, is_snapshot, name, layout, err);
+        guess(&head, is_snapshot, name, layout, err);
     if (err->code) return err->code;
     for (int role = 0; role < CEVO_WEIGHT; role++)
         if (column[role] >= 0 && column[role] == column[CEVO_WEIGHT])
             return cevo_fail(err, CEVO_BAD_INPUT, "%s: the weight's column, %d, is already in use",
                              name, column[role] + 1);
-    if (column[CEVO_TIME] >= 0) layout->time_kind = sample.columns[column[CEVO_TIME]].kind;
-    summarise(&sample, layout);
+    if (column[CEVO_TIME] >= 0) layout->time_kind = head.columns[column[CEVO_TIME]].kind;
+    summarise(&head, layout);
     return CEVO_OK;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/settings.h"
-#include "read/sample.h"
+#include "read/head.h"
 
 enum { CEVO_SOURCE, CEVO_TARGET, CEVO_TIME, CEVO_WEIGHT, CEVO_ROLES };
 
@@ -20,7 +20,7 @@ typedef struct {
     char excerpt[640];  /* the first rows */
 } cevo_layout;
 
-/* Decides from `head`, the file's first lines. A file that is one snapshot needs no time. `name` is
+/* Decides from `text`, the file's first lines. A file that is one snapshot needs no time. `name` is
  * for messages. */
-int cevo_layout_find(const GString *head, const char *name, bool is_snapshot,
+int cevo_layout_find(const GString *text, const char *name, bool is_snapshot,
                      const cevo_settings *settings, cevo_layout *layout, cevo_error *err);

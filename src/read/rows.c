@@ -104,7 +104,7 @@ static bool take_weight(cevo_parser *parser, cevo_field field, double *value)
                                       "--weight or such rows");
 }
 
-static bool has_width(cevo_parser *parser, const cevo_row *row)
+static bool has_width(cevo_parser *parser, const cevo_line *row)
 {
     const cevo_layout *layout = &parser->layout;
     if (row->open_quote)
@@ -121,7 +121,7 @@ static bool has_width(cevo_parser *parser, const cevo_row *row)
 }
 
 /* Whether a line is a comment or the header again. A line such as "#rust,#go,2024" is a row. */
-static bool is_aside(const cevo_layout *layout, const cevo_row *row)
+static bool is_aside(const cevo_layout *layout, const cevo_line *row)
 {
     if (row->comment || row->count != layout->width) return row->marked;
     if (*layout->source_title &&
@@ -146,7 +146,7 @@ static void make_room(cevo_parser *parser)
 }
 
 /* Leaves the row's two names in `ends`. */
-static bool take_row(cevo_parser *parser, const cevo_row *row, cevo_field *ends)
+static bool take_row(cevo_parser *parser, const cevo_line *row, cevo_field *ends)
 {
     const int *column = parser->layout.column;
     if (!has_width(parser, row)) return false;
@@ -185,10 +185,10 @@ bool cevo_parser_take(cevo_parser *parser, GString *block, int64_t offset)
     g_array_append_vals(parser->blocks, &(cevo_block_size){offset}, 1);
     cevo_block_size *size = current_block(parser);
     cevo_field fields[CEVO_MOST_COLUMNS], ends[BATCH][2];
-    cevo_row row = {fields, CEVO_MOST_COLUMNS};
+    cevo_line row = {fields, CEVO_MOST_COLUMNS};
     int waiting = 0, above = offset == 0 ? parser->layout.first_line : 0;
     for (char *at = block->str, *next; at < block->str + block->len; at = next, size->lines++) {
-        next = cevo_row_split(at, parser->layout.separator, &row);
+        next = cevo_line_split(at, parser->layout.separator, &row);
         if (next - at > CEVO_LONGEST_LINE)
             return remark(parser, &parser->fault, "the line is longer than the limit of 4 MiB");
         if (size->lines < above || !row.filled) continue;

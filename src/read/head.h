@@ -10,7 +10,7 @@ typedef struct {
     cevo_time_kind kind; /* of most of its values */
     bool only_time;      /* most of them are dates or Unix times */
     GHashTable *values;  /* how often each occurs */
-} cevo_column;
+} cevo_head_column;
 
 typedef struct {
     char separator;
@@ -19,16 +19,16 @@ typedef struct {
     int first_line;   /* the lines above the first row */
     int titles;       /* those of them that are not blank, comments or the header */
     bool konect;      /* a comment says that the third column is a weight */
-    cevo_column columns[CEVO_MOST_COLUMNS];
+    cevo_head_column columns[CEVO_MOST_COLUMNS];
     GString *excerpt; /* the header and first rows, for a message */
-} cevo_sample;
+} cevo_head;
 
 /* `text` is whole lines. `is_title` recognises a column's name. */
-void cevo_sample_take(const GString *text, int least_width, bool is_title(const char *name),
-                      cevo_sample *sample);
+void cevo_head_take(const GString *text, int least_width, bool is_title(const char *name),
+                    cevo_head *head);
 
 /* The share of two columns' distinct values that are in both. */
-double cevo_sample_overlap(const cevo_sample *sample, int a, int b);
+double cevo_head_overlap(const cevo_head *head, int a, int b);
 
-void cevo_sample_clear(cevo_sample *sample);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cevo_sample, cevo_sample_clear)
+void cevo_head_clear(cevo_head *head);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cevo_head, cevo_head_clear)

@@ -1,11 +1,11 @@
-#include "read/sample.h"
+#include "read/head.h"
 
 enum { SAMPLED_ROWS = 500, SHOWN_LINES = 4 };
 
 typedef struct {
     int number; /* from 0 */
     cevo_field text;
-    cevo_row row;
+    cevo_line row;
 } line;
 
 /* The first lines that are not blank, split in one way. */
@@ -29,7 +29,7 @@ static void find_width(table *split)
 {
     g_autoptr(GHashTable) tally = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < split->lines->len; i++) {
-        const cevo_row *row = &CEVO_ITEMS(line, split->lines)[i].row;
+        const cevo_line *row = &CEVO_ITEMS(line, split->lines)[i].row;
         if (row->comment) continue;
         int rows = GPOINTER_TO_INT(g_hash_table_lookup(tally, GINT_TO_POINTER(row->count))) + 1;
         g_hash_table_insert(tally, GINT_TO_POINTER(row->count), GINT_TO_POINTER(rows));
@@ -49,7 +49,7 @@ static table split_by(const GString *text, char separator)
     for (int number = 0; at < end && split.rows < SAMPLED_ROWS; number++) {
         const char *original = text->str + (at - split.copy->str);
         line next = {number, {original, strcspn(original, "\r\n")}, {fields, CEVO_MOST_COLUMNS}};
-        at = cevo_row_split(at, separator, &next.row);
+        at = cevo_line_split(at, separator, &next.row);
         if (!next.row.filled) continue;
         next.row.room = MIN(next.row.count, CEVO_MOST_COLUMNS);
         next.row.fields = g_memdup2(fields, next.row.room * sizeof *fields);
@@ -66,7 +66,7 @@ static cevo_time_kind kind_of(cevo_field field)
     return cevo_time_parse(field, &time);
 }
 
-static bool all_numbers(const cevo_row *row)
+static bool all_numbers(const cevo_line *row)
 {
     for (int i = 0; i < MIN(row->filled, row->room); i++)
         if (kind_of(row->fields[i]) != CEVO_NUMBER) return false;
@@ -100,17 +100,17 @@ static char find_separator(const GString *text, int least_width)
     return best;
 }
 
-static int occurrences(const cevo_column *column, const char *value)
+static int occurrences(const cevo_head_column *column, const char *value)
 {
     return GPOINTER_TO_INT(g_hash_table_lookup(column->values, value));
 }
 
-static void describe_column(const table *split, int index, cevo_column *column)
+static void describe_column(const table *split, int index, cevo_head_column *column)
 {
     int kinds[3] = {0}, only_times = 0, values = 0;
     column->values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < split->lines->len; i++) {
-        const cevo_row *row = &CEVO_ITEMS(line, split->lines)[i].row;
+        const cevo_line *row = &CEVO_ITEMS(line, split->lines)[i].row;
         if (row->comment || row->count != split->width || !row->fields[index].length) continue;
         cevo_time time;
         cevo_time_kind kind = cevo_time_parse(row->fields[index], &time);
@@ -130,13 +130,13 @@ static void describe_column(const table *split, int index, cevo_column *column)
 }
 
 /* Errs towards yes, so that a faulty first row is refused and not taken for a title. */
-static bool is_row(const cevo_sample *sample, const cevo_row *row)
+static bool is_row(const cevo_head *head, const cevo_line *row)
 {
     if (row->comment || row->filled < 2) return false;
-    bool full = row->count == sample->width, recurs = false;
+    bool full = row->count == head->width, recurs = false;
     int typed = 0, agreeing = 0;
-    for (int i = 0; i < MIN(sample->width, CEVO_MOST_COLUMNS); i++) {
-        const cevo_column *column = &sample->columns[i];
+    for (int i = 0; i < MIN(head->width, CEVO_MOST_COLUMNS); i++) {
+        const cevo_head_column *column = &head->columns[i];
         typed += column->kind != CEVO_NO_TIME;
         if (i >= row->room) continue;
         g_autofree char *value = g_strndup(row->fields[i].text, row->fields[i].length);
@@ -147,7 +147,7 @@ static bool is_row(const cevo_sample *sample, const cevo_row *row)
 }
 
 /* A header may be written as a comment. */
-static cevo_row without_mark(cevo_row row)
+static cevo_line without_mark(cevo_line row)
 {
     if (!row.marked) return row;
     cevo_field *first = row.fields;
@@ -156,7 +156,7 @@ static cevo_row without_mark(cevo_row row)
     return row;
 }
 
-static int count_titles(const cevo_row *row, bool is_title(const char *name))
+static int count_titles(const cevo_line *row, bool is_title(const char *name))
 {
     int titles = 0;
     for (int i = 0; i < row->room; i++) {
@@ -167,7 +167,7 @@ static int count_titles(const cevo_row *row, bool is_title(const char *name))
 }
 
 /* Returns the index of the first row among the lines. */
-static guint read_preamble(table *split, bool is_title(const char *name), cevo_sample *sample,
+static guint read_preamble(table *split, bool is_title(const char *name), cevo_head *head,
                            const line **header)
 {
     int best = 0;
@@ -176,28 +176,27 @@ static guint read_preamble(table *split, bool is_title(const char *name), cevo_s
         line *next = &CEVO_ITEMS(line, split->lines)[i];
         int titles = count_titles(&next->row, is_title);
         bool named = titles >= 2 && !*header && kind_of(next->row.fields[next->row.room - 1]) == 0;
-        if (!named && is_row(sample, &next->row)) break;
+        if (!named && is_row(head, &next->row)) break;
         g_autofree char *text = g_strndup(next->text.text, next->text.length);
-        sample->konect |= next->row.comment &&
-                          g_regex_match_simple("^% *(a?sym|bip) |^%%Matrix", text, G_REGEX_RAW, 0);
-        sample->titles += !next->row.marked;
-        cevo_row names = without_mark(next->row);
+        head->konect |= next->row.comment &&
+                        g_regex_match_simple("^% *(a?sym|bip) |^%%Matrix", text, G_REGEX_RAW, 0);
+        head->titles += !next->row.marked;
+        cevo_line names = without_mark(next->row);
         titles = count_titles(&names, is_title);
-        bool fits = names.count == sample->width,
-             prose = next->row.marked || split->separator == ' ';
+        bool fits = names.count == head->width, prose = next->row.marked || split->separator == ' ';
         if (names.filled < 2 ||
             (next->row.marked ? !fits || titles < 2 : !fits && titles < 2 + prose))
             continue;
         if (titles < best) continue;
         best = titles;
         *header = next;
-        sample->header_width = names.count;
+        head->header_width = names.count;
         for (int c = 0; c < CEVO_MOST_COLUMNS; c++) {
-            g_free(sample->columns[c].name);
-            sample->columns[c].name = c < names.room ? cevo_field_show(names.fields[c]) : NULL;
+            g_free(head->columns[c].name);
+            head->columns[c].name = c < names.room ? cevo_field_show(names.fields[c]) : NULL;
         }
     }
-    sample->titles -= *header && !(*header)->row.marked;
+    head->titles -= *header && !(*header)->row.marked;
     return i;
 }
 
@@ -207,28 +206,28 @@ static void show_line(GString *excerpt, const line *shown)
     g_string_append_printf(excerpt, "\n  %s", text);
 }
 
-void cevo_sample_take(const GString *text, int least_width, bool is_title(const char *name),
-                      cevo_sample *sample)
+void cevo_head_take(const GString *text, int least_width, bool is_title(const char *name),
+                    cevo_head *head)
 {
     g_auto(table) split = split_by(text, find_separator(text, least_width));
-    *sample = (cevo_sample){split.separator, split.width, .excerpt = g_string_new("")};
+    *head = (cevo_head){split.separator, split.width, .excerpt = g_string_new("")};
     for (int i = 0; i < MIN(split.width, CEVO_MOST_COLUMNS); i++)
-        describe_column(&split, i, &sample->columns[i]);
+        describe_column(&split, i, &head->columns[i]);
     const line *lines = CEVO_ITEMS(line, split.lines), *header = NULL;
-    guint first = read_preamble(&split, is_title, sample, &header);
+    guint first = read_preamble(&split, is_title, head, &header);
     if (first < split.lines->len) {
-        sample->first_line = lines[first].number;
+        head->first_line = lines[first].number;
     } else {
-        sample->width = first = 0;
+        head->width = first = 0;
     }
-    if (header && sample->width) show_line(sample->excerpt, header);
+    if (header && head->width) show_line(head->excerpt, header);
     for (guint i = first; i < MIN(first + SHOWN_LINES, split.lines->len); i++)
-        show_line(sample->excerpt, &lines[i]);
+        show_line(head->excerpt, &lines[i]);
 }
 
-double cevo_sample_overlap(const cevo_sample *sample, int a, int b)
+double cevo_head_overlap(const cevo_head *head, int a, int b)
 {
-    GHashTable *left = sample->columns[a].values, *right = sample->columns[b].values;
+    GHashTable *left = head->columns[a].values, *right = head->columns[b].values;
     GHashTableIter values;
     g_hash_table_iter_init(&values, left);
     double shared = 0;
@@ -237,12 +236,12 @@ double cevo_sample_overlap(const cevo_sample *sample, int a, int b)
     return shared ? shared / (g_hash_table_size(left) + g_hash_table_size(right) - shared) : 0;
 }
 
-void cevo_sample_clear(cevo_sample *sample)
+void cevo_head_clear(cevo_head *head)
 {
     for (int i = 0; i < CEVO_MOST_COLUMNS; i++) {
-        g_free(sample->columns[i].name);
-        g_clear_pointer(&sample->columns[i].values, g_hash_table_unref);
+        g_free(head->columns[i].name);
+        g_clear_pointer(&head->columns[i].values, g_hash_table_unref);
     }
-    if (sample->excerpt) g_string_free(sample->excerpt, TRUE);
-    *sample = (cevo_sample){0};
+    if (head->excerpt) g_string_free(head->excerpt, TRUE);
+    *head = (cevo_head){0};
 }
