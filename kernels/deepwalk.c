@@ -11,14 +11,15 @@ typedef struct {
 } training;
 
 /* The first pass reaches every node, and is sample enough to shape the Huffman tree. */
-static int64_t *count_visits(cevo_walker *walker)
+static int64_t *count_visits(cevo_walker *walker, cevo_share share)
 {
     cevo_slot n = walker->graph->n;
     int64_t *counts = CEVO_NEW(int64_t, n);
-    for (int64_t first = 0; first < n; first += CEVO_WALK_BATCH) {
-        int64_t steps = (int64_t)cevo_walker_draw(walker, first, 1, n) * walker->length;
+    for (int64_t first = share.part; first < n; first += share.parts * CEVO_WALK_BATCH) {
+        int64_t steps = (int64_t)cevo_walker_draw(walker, first, share.parts, n) * walker->length;
         for (int64_t i = 0; i < steps; i++) counts[walker->steps[i]]++;
     }
+    cevo_share_sum(share, counts, n);
     return counts;
 }
 
@@ -42,7 +43,7 @@ void cevo_deepwalk(const cevo_graph *graph, const cevo_node *nodes, cevo_walk_op
     cevo_slot n = graph->n;
     if (n == 0) return;
     g_auto(cevo_walker) walker = cevo_walker_new(graph, nodes, options.length);
-    g_autofree int64_t *counts = count_visits(&walker);
+    g_autofree int64_t *counts = count_visits(&walker, share);
     g_autoptr(cevo_softmax) softmax = cevo_softmax_new(counts, n, options.length, options.window);
     g_auto(cevo_model) model =
         cevo_model_new(nodes, n, cevo_softmax_outputs(n), options.dimensions);

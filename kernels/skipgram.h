@@ -4,9 +4,8 @@
 
 #include "kernels/graph.h"
 
-/* Rows are padded with zeros to a multiple of CEVO_ROW_UNIT floats. A list of targets is read in
- * whole blocks of CEVO_TARGET_BLOCK, so it needs that much slack, naming any rows that exist. */
-enum { CEVO_ROW_UNIT = 64, CEVO_TARGET_BLOCK = 16 };
+/* Rows are padded with zeros to a multiple of this many floats. */
+enum { CEVO_ROW_UNIT = 64 };
 
 /* Input vectors, then output vectors, in rows of `stride` floats. */
 typedef struct {
@@ -24,10 +23,18 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cevo_model, cevo_model_clear)
 typedef struct {
     int32_t *rows;
     float *trials, *successes;
+    float *gains; /* scratch */
+    void *memory;
 } cevo_targets;
 
+/* Room for `most` targets, and CEVO_TARGET_SLACK more. A step reads whole registers, so whatever is
+ * written past the last target must name rows that exist. */
+enum { CEVO_TARGET_SLACK = 16 };
+cevo_targets cevo_targets_new(size_t most);
+void cevo_targets_clear(cevo_targets *targets);
+
 /* One step of gradient ascent on the likelihood of `count` targets, for the input and the outputs
- * at once. Overwrites `successes`, to the end of the last block. */
+ * at once. */
 typedef void cevo_skipgram_step(const cevo_model *model, cevo_slot input,
                                 const cevo_targets *targets, int count, float rate);
 

@@ -40,19 +40,32 @@ LEVEL CEVO_INLINE floats add_quads(floats a, floats b)
     return PICK(a, b, EVEN_QUAD) + PICK(a, b, ODD_QUAD);
 }
 
+/* The empty statement keeps GCC from working out each register's address on its own. */
+LEVEL CEVO_INLINE floats *row_of(floats *outputs, int32_t row, size_t width)
+{
+    floats *start = (floats *)((char *)outputs + row * width * sizeof(floats));
+    __asm__("" : "+r"(start));
+    return start;
+}
+
+LEVEL CEVO_INLINE floats product(const floats *input, const floats *output, size_t width)
+{
+    floats sum = input[0] * output[0];
+    for (size_t k = 1; k < width; k++) sum += input[k] * output[k];
+    return sum;
+}
+
 /* The dot products with four rows, each still spread over one lane of every quad. */
-LEVEL CEVO_INLINE floats four_products(const floats *input, const floats *outputs,
-                                       const int32_t *rows, size_t width)
+LEVEL CEVO_INLINE floats four_products(const floats *input, floats *outputs, const int32_t *rows,
+                                       size_t width)
 {
     floats sums[4];
-    for (int r = 0; r < 4; r++) sums[r] = input[0] * outputs[rows[r] * width];
-    for (size_t k = 1; k < width; k++)
-        for (int r = 0; r < 4; r++) sums[r] += input[k] * (outputs + rows[r] * width)[k];
+    for (int r = 0; r < 4; r++) sums[r] = product(input, row_of(outputs, rows[r], width), width);
     return add_lanes(add_lanes(sums[0], sums[1]), add_lanes(sums[2], sums[3]));
 }
 
 /* The dot products with LANES rows, of which the first `count` matter. */
-LEVEL CEVO_INLINE floats products(const floats *input, const floats *outputs, const int32_t *rows,
+LEVEL CEVO_INLINE floats products(const floats *input, floats *outputs, const int32_t *rows,
                                   int count, size_t width)
 {
     floats low = four_products(input, outputs, rows, width);
@@ -79,9 +92,10 @@ LEVEL CEVO_INLINE void pull(floats *input, floats *outputs, const int32_t *rows,
                             int count, size_t width)
 {
     floats before[4], after[4];
+#pragma GCC unroll 4
     for (int k = 0; k < 4; k++) before[k] = after[k] = input[k];
     for (int i = 0; i < count; i++) {
-        floats *output = outputs + rows[i] * width;
+        volatile floats *output = row_of(outputs, rows[i], width); /* so that it is loaded once */
         float gain = gains[i];
         for (int k = 0; k < 4; k++) {
             floats old = output[k];
@@ -89,21 +103,24 @@ LEVEL CEVO_INLINE void pull(floats *input, floats *outputs, const int32_t *rows,
             output[k] = old + gain * before[k];
         }
     }
+#pragma GCC unroll 4
     for (int k = 0; k < 4; k++) input[k] = after[k];
 }
 
-/* `width` is a row's length in registers. */
+/* `width` is a row's length in registers. The sigmoids have a loop of their own, where their long
+ * latencies overlap. */
 LEVEL CEVO_INLINE void step(const cevo_model *model, cevo_slot slot, cevo_targets targets,
                             int count, float rate, size_t width)
 {
     floats *input = (floats *)model->inputs + slot * width, *outputs = (floats *)model->outputs;
-    for (int i = 0; i < count; i += LANES) {
-        floats chance = sigmoid(products(input, outputs, targets.rows + i, count - i, width));
-        floats *gains = (floats *)(targets.successes + i);
-        *gains = rate * (*gains - *(floats *)(targets.trials + i) * chance);
-    }
+    const floats *trials = (floats *)targets.trials, *successes = (floats *)targets.successes;
+    floats *gains = (floats *)targets.gains;
+    for (int i = 0; i < count; i += LANES)
+        gains[i / LANES] = products(input, outputs, targets.rows + i, count - i, width);
+    for (int b = 0; b * LANES < count; b++)
+        gains[b] = rate * successes[b] - rate * trials[b] * sigmoid(gains[b]);
     for (size_t k = 0; k < width; k += 4)
-        pull(input + k, outputs + k, targets.rows, targets.successes, count, width);
+        pull(input + k, outputs + k, targets.rows, targets.gains, count, width);
 }
 
 LEVEL void STEP(const cevo_model *model, cevo_slot input, const cevo_targets *targets, int count,

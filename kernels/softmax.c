@@ -5,29 +5,33 @@
 #include "kernels/random.h"
 
 /* Nearly every path crosses the TOP commonest forks, so a step lists each of them once. */
-enum { TOP = 8, BLOCK = 8, RECENT = 1024 };
+enum { TOP = 8 };
+/* A path's DEEP last forks are seldom in the cache, and are fetched AHEAD visits early. */
+enum { DEEP = 4, AHEAD = 8 };
+enum { BUCKETS = 1024 };
 
-/* A step takes no more visits of a node once its pairs times the rate reach this. Longer steps
+/* A step takes no more windows once its pairs times the rate reach this. Longer steps
  * would overshoot where word2vec's short ones settle. */
-#ifndef LONGEST_STEP
-#define LONGEST_STEP 0.4F
-#endif
+#define LONGEST_STEP 0.2F
 
-/* The start of a path: 1 for each top fork that it crosses, and for each where it takes branch 1.
- */
+typedef float floats __attribute__((vector_size(4 * TOP), aligned(4), may_alias));
+typedef int32_t integers __attribute__((vector_size(4 * TOP), aligned(4), may_alias));
+
+/* The start of a path: 1 for each top fork that it crosses, and for each that it leaves by 1. */
 typedef struct {
-    float trials[TOP], successes[TOP];
+    floats trials, successes;
 } head;
 
 typedef struct {
-    int64_t tail; /* where the rest of the path starts in `tails` */
+    const uint32_t *tail; /* the turns after the head */
     int32_t length, head;
 } path;
 
 /* A place in the walk. */
 typedef struct {
-    int reach;       /* of its window */
+    int from, to;    /* what is left of its window, numbered as if the centre were not there */
     int first, next; /* visits of the same node; `next` is 0 at the last */
+    path route;
 } visit;
 
 struct cevo_softmax {
@@ -38,8 +42,8 @@ struct cevo_softmax {
     uint32_t *tails;
 
     visit *visits;
-    int *centres, *pairs; /* of one step: first visits, and by first visit how often each is met */
-    int recent[RECENT];   /* the last visit of a node, by the low bits of its slot */
+    int *contexts, *pairs; /* of one step: first visits, and by first visit how often each is met */
+    int later[BUCKETS];    /* a node's next visit, by the low bits of its slot; 0 between walks */
     cevo_targets targets;
 };
 
@@ -51,8 +55,7 @@ size_t cevo_softmax_outputs(cevo_slot n)
 static void split_paths(cevo_softmax *softmax, const cevo_huffman *code, cevo_slot n)
 {
     softmax->paths = CEVO_NEW(path, n);
-    softmax->tails = CEVO_NEW(uint32_t, code->offsets[n] + 2 * BLOCK);
-    int64_t end = 0;
+    uint32_t *end = softmax->tails = CEVO_NEW(uint32_t, code->offsets[n] + 2 * TOP);
     for (cevo_slot v = 0; v < n; v++) {
         int64_t at = code->offsets[v];
         head start = {0};
@@ -63,7 +66,7 @@ static void split_paths(cevo_softmax *softmax, const cevo_huffman *code, cevo_sl
         path rest = {end, (int32_t)(code->offsets[v + 1] - at), (int32_t)code->turns[at - 1]};
         softmax->heads[rest.head] = start;
         softmax->paths[v] = rest;
-        memcpy(softmax->tails + end, code->turns + at, rest.length * sizeof *code->turns);
+        memcpy(end, code->turns + at, rest.length * sizeof *end);
         end += rest.length;
     }
 }
@@ -77,11 +80,9 @@ cevo_softmax *cevo_softmax_new(const int64_t *counts, cevo_slot n, int length, i
     softmax->step = cevo_skipgram_for(cevo_vector_lanes());
     split_paths(softmax, &code, n);
     softmax->visits = CEVO_NEW(visit, length);
-    softmax->centres = CEVO_NEW(int, length + 1);
+    softmax->contexts = CEVO_NEW(int, length + 1);
     softmax->pairs = CEVO_NEW(int, length);
-    size_t most = TOP + (size_t)length * code.longest + CEVO_TARGET_BLOCK;
-    softmax->targets =
-        (cevo_targets){CEVO_NEW(int32_t, most), CEVO_NEW(float, most), CEVO_NEW(float, most)};
+    softmax->targets = cevo_targets_new(TOP + (size_t)length * code.longest);
     return softmax;
 }
 
@@ -90,90 +91,124 @@ void cevo_softmax_free(cevo_softmax *softmax)
     g_free(softmax->paths);
     g_free(softmax->tails);
     g_free(softmax->visits);
-    g_free(softmax->centres);
+    g_free(softmax->contexts);
     g_free(softmax->pairs);
-    g_free(softmax->targets.rows);
-    g_free(softmax->targets.trials);
-    g_free(softmax->targets.successes);
+    cevo_targets_clear(&softmax->targets);
     g_free(softmax);
 }
 
-/* Draws the windows, and chains each node's visits. A clash in `recent` only starts a new chain. */
-CEVO_INLINE void link_visits(cevo_softmax *softmax, const cevo_slot *walk, uint64_t state)
+CEVO_INLINE void draw_windows(cevo_softmax *softmax, const cevo_slot *walk, uint64_t state)
+{
+    for (int i = 0, last = softmax->length - 1; i <= last; i++) {
+        int reach = 1 + (int)cevo_below(&state, softmax->window);
+        softmax->visits[i] = (visit){.from = MAX(i - reach, 0),
+                                     .to = i + MIN(reach, last - i),
+                                     .route = softmax->paths[walk[i]]};
+        __builtin_prefetch(softmax->visits[i].route.tail);
+    }
+}
+
+/* Chains each node's visits, without a branch to mispredict. Where two nodes share a bucket, some
+ * chains break into pieces, which costs only time. */
+CEVO_INLINE void link_visits(cevo_softmax *softmax, const cevo_slot *walk)
 {
     visit *visits = softmax->visits;
-    for (int i = 0; i < softmax->length; i++) softmax->recent[walk[i] % RECENT] = INT_MAX;
+    for (int i = softmax->length; i-- > 0;) {
+        int *later = &softmax->later[(unsigned)walk[i] % BUCKETS];
+        visits[i].next = *later & -(walk[*later] == walk[i]);
+        visits[i].first = *later = i;
+    }
     for (int i = 0; i < softmax->length; i++) {
-        int *recent = &softmax->recent[walk[i] % RECENT];
-        visits[i] = (visit){1 + (int)cevo_below(&state, softmax->window), i, 0};
-        if (*recent < i && walk[*recent] == walk[i]) {
-            visits[i].first = visits[*recent].first;
-            visits[*recent].next = i;
-        }
-        *recent = i;
+        visits[MAX(visits[i].next, i)].first = visits[i].first;
+        softmax->later[(unsigned)walk[i] % BUCKETS] = 0;
     }
 }
 
-/* Lists the centres whose windows hold visit *at and the next few of its node, and moves *at on. */
-CEVO_INLINE int meet_centres(cevo_softmax *softmax, int *at, int most)
+/* Takes contexts from the window of visit i, and from those of its node's next visits, until it has
+ * `enough` pairs. Only a window of over twice as many is cut. Returns how many contexts differ. */
+CEVO_INLINE int take_contexts(cevo_softmax *softmax, int i, int enough)
 {
-    int count = 0, total = 0, j = *at;
+    visit *visits = softmax->visits;
+    int *pairs = softmax->pairs, *contexts = softmax->contexts;
+    int count = 0, total = 0;
     do {
-        int from = MAX(j - softmax->window, 0);
-        int to = j + MIN(softmax->window, softmax->length - 1 - j);
-        for (int i = from; i <= to; i++) {
-            visit centre = softmax->visits[i];
-            int met = (unsigned)ABS(i - j) - 1 < (unsigned)centre.reach;
-            softmax->centres[count] = centre.first;
-            count += met & (softmax->pairs[centre.first] == 0);
-            softmax->pairs[centre.first] += met;
-            total += met;
+        int from = visits[i].from, to = MIN(visits[i].to, from + 2 * enough);
+        for (int j = from; j < to; j++) {
+            int first = visits[j + (j >= i)].first;
+            contexts[count] = first;
+            count += pairs[first]++ == 0;
         }
-        j = softmax->visits[j].next;
-    } while (j && total < most);
-    *at = j;
+        total += to - from;
+        visits[i].from = to;
+        i = visits[i].next;
+    } while (i && total < enough);
     return count;
 }
 
-CEVO_INLINE int list_targets(cevo_softmax *softmax, const cevo_slot *walk, int centres)
+CEVO_INLINE void list_turns(cevo_targets targets, int at, const uint32_t *turns, float pairs)
+{
+    integers turn = *(const integers *)turns;
+    floats trials = pairs - (floats){0};
+    *(integers *)(targets.rows + at) = turn >> 1;
+    *(floats *)(targets.trials + at) = trials;
+    *(integers *)(targets.successes + at) = (integers)trials & -(turn & 1);
+}
+
+/* Lays the contexts' paths end to end. Each is copied in whole blocks, of which the next path
+ * overwrites the excess. */
+CEVO_INLINE int list_targets(cevo_softmax *softmax, int contexts)
 {
     cevo_targets targets = softmax->targets;
-    head top = {0};
+    floats trials = {0}, successes = {0};
     int count = TOP;
-    for (int c = 0; c < centres; c++) {
-        int first = softmax->centres[c];
+    for (int c = 0; c < contexts; c++) {
+        int first = softmax->contexts[c];
         float pairs = (float)softmax->pairs[first];
         softmax->pairs[first] = 0;
-        path route = softmax->paths[walk[first]];
-        for (int k = 0; k < TOP; k++) {
-            top.trials[k] += pairs * softmax->heads[route.head].trials[k];
-            top.successes[k] += pairs * softmax->heads[route.head].successes[k];
-        }
-        for (int k = 0; k < route.length; k++, count++) {
-            uint32_t turn = softmax->tails[route.tail + k];
-            targets.rows[count] = (int32_t)(turn / 2);
-            targets.trials[count] = pairs;
-            targets.successes[count] = pairs * (float)(turn % 2);
-        }
+        path route = softmax->visits[first].route;
+        trials += pairs * softmax->heads[route.head].trials;
+        successes += pairs * softmax->heads[route.head].successes;
+        list_turns(targets, count, route.tail, pairs);
+        list_turns(targets, count + TOP, route.tail + TOP, pairs);
+        for (int k = 2 * TOP; k < route.length; k += TOP)
+            list_turns(targets, count + k, route.tail + k, pairs);
+        count += route.length;
     }
-    for (int k = 0; k < TOP; k++) targets.rows[k] = k;
-    memcpy(targets.trials, top.trials, sizeof top.trials);
-    memcpy(targets.successes, top.successes, sizeof top.successes);
+    *(integers *)targets.rows = (integers){0, 1, 2, 3, 4, 5, 6, 7};
+    *(floats *)targets.trials = trials;
+    *(floats *)targets.successes = successes;
     return count;
+}
+
+CEVO_INLINE void fetch_row(const float *row)
+{
+    for (int d = 0; d < CEVO_ROW_UNIT; d += 16) __builtin_prefetch(row + d);
+}
+
+CEVO_INLINE void fetch_visit(const cevo_model *model, const cevo_slot *walk, const visit *visits,
+                             int i)
+{
+    if (visits[i].first != i) return;
+    path route = visits[i].route;
+    fetch_row(model->inputs + walk[i] * model->stride);
+    for (int k = 1; k <= DEEP; k++)
+        fetch_row(model->outputs + route.tail[MAX(route.length - k, 0)] / 2 * model->stride);
 }
 
 CEVO_CLONES
 void cevo_softmax_train(cevo_softmax *softmax, const cevo_model *model, const cevo_slot *walk,
                         uint64_t state, float rate)
 {
-    link_visits(softmax, walk, state);
-    int most = (int)MIN(LONGEST_STEP / rate, 1e6F);
+    draw_windows(softmax, walk, state);
+    link_visits(softmax, walk);
+    const visit *visits = softmax->visits;
+    int enough = (int)CLAMP(LONGEST_STEP / rate, 1, 1e6F);
+    for (int i = 0; i < MIN(AHEAD, softmax->length); i++) fetch_visit(model, walk, visits, i);
     for (int i = 0; i < softmax->length; i++) {
-        if (softmax->visits[i].first != i) continue;
-        int at = i;
-        do {
-            int count = list_targets(softmax, walk, meet_centres(softmax, &at, most));
+        if (i + AHEAD < softmax->length) fetch_visit(model, walk, visits, i + AHEAD);
+        while (visits[i].from < visits[i].to) {
+            int count = list_targets(softmax, take_contexts(softmax, i, enough));
             softmax->step(model, walk[i], &softmax->targets, count, rate);
-        } while (at);
+        }
     }
 }

@@ -14,6 +14,6 @@ void cevo_softmax_free(cevo_softmax *softmax);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cevo_softmax, cevo_softmax_free)
 
 /* Trains on every pair of a centre and a context in the walk. As in word2vec, each centre's window
- * is shrunk at random, here from the stream `state`. */
+ * is shrunk at random, here from the stream `state`. The centre is the input, as in the paper. */
 void cevo_softmax_train(cevo_softmax *softmax, const cevo_model *model, const cevo_slot *walk,
                         uint64_t state, float rate);

@@ -80,25 +80,28 @@ TEST(planted_blocks_separate_in_any_dimension_and_window)
 }
 
 /* Node v is joined to the first `hubs` nodes. */
-static void check_bounded(cevo_slot n, cevo_slot hubs, int walks)
+static void check_bounded(cevo_slot n, cevo_slot hubs, int walks, int window)
 {
     g_autofree cevo_pair *pairs = CEVO_NEW(cevo_pair, (n * hubs));
     for (cevo_slot i = 0; i < n * hubs; i++) pairs[i] = (cevo_pair){i / hubs, i % hubs};
     g_auto(cevo_graph) graph = cevo_graph_from_pairs(n, pairs, NULL, (size_t)n * hubs);
     cevo_walk_options options = usual;
     options.walks = walks;
+    options.window = window;
     g_autofree float *vectors = embed(&graph, options, CEVO_ALONE);
     for (int i = 0; i < n * options.dimensions; i++) assert_near(vectors[i], 0, 3);
 }
 
 TEST(vectors_stay_small_on_nothing_an_edge_cliques_and_stars)
 {
-    check_bounded(0, 1, 10);
-    check_bounded(2, 1, 1000);
-    check_bounded(3, 3, 1000);
-    check_bounded(50, 50, 10);
-    check_bounded(30, 1, 100);
-    check_bounded(20001, 1, 1);
+    check_bounded(0, 1, 10, 5);
+    check_bounded(2, 1, 1000, 5);
+    check_bounded(2, 1, 1000, 32);
+    check_bounded(3, 3, 1000, 5);
+    check_bounded(50, 50, 10, 5);
+    check_bounded(30, 1, 100, 5);
+    check_bounded(30, 1, 100, 32);
+    check_bounded(20001, 1, 1, 5);
 }
 
 /* Threads stand in for ranks. */

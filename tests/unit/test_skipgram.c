@@ -38,14 +38,15 @@ static void check_step(int lanes, int dimensions, int count)
     g_auto(cevo_model) before = random_model(dimensions, count);
     g_autofree double *change = CEVO_NEW(double, (model.rows * model.stride));
     int32_t rows[LISTED];
-    float trials[LISTED], successes[LISTED];
+    float trials[LISTED], successes[LISTED], gains[LISTED];
     for (int i = 0; i < LISTED; i++) {
         rows[i] = i * 7 % LISTED;
         trials[i] = (float)(i % 3);
         successes[i] = (float)(i % 3 * (i % 2));
         if (i < count) add_plain_gradient(&model, 3, rows[i], trials[i], successes[i], change);
     }
-    cevo_skipgram_for(lanes)(&model, 3, &(cevo_targets){rows, trials, successes}, count, 0.025F);
+    cevo_skipgram_for(lanes)(&model, 3, &(cevo_targets){rows, trials, successes, gains}, count,
+                             0.025F);
     for (size_t i = 0; i < model.rows * model.stride; i++)
         assert_near(model.inputs[i], before.inputs[i] + 0.025 * change[i], change[i] ? 3e-4 : 0);
 }
@@ -64,11 +65,11 @@ TEST(a_huge_product_saturates)
     for (int lanes = 4; lanes <= cevo_vector_lanes(); lanes *= 2) {
         g_auto(cevo_model) model = random_model(2, 1);
         int32_t rows[LISTED] = {0, 1};
-        float trials[LISTED] = {1, 1}, successes[LISTED] = {1, 0};
+        float trials[LISTED] = {1, 1}, successes[LISTED] = {1, 0}, gains[LISTED];
         model.inputs[0] = model.outputs[0] = 1e6F;
         model.outputs[model.stride] = -1e6F;
         float before = model.inputs[1];
-        cevo_skipgram_for(lanes)(&model, 0, &(cevo_targets){rows, trials, successes}, 2, 1);
+        cevo_skipgram_for(lanes)(&model, 0, &(cevo_targets){rows, trials, successes, gains}, 2, 1);
         assert_near(model.inputs[1], before, 0);
     }
 }
@@ -102,8 +103,8 @@ static void check_walk(int length, int window, cevo_slot distinct, uint64_t seed
     for (int i = 0; i < length; i++) {
         int reach = 1 + (int)cevo_below(&seed, window);
         for (int j = MAX(i - reach, 0); j <= i + reach && j < length; j++)
-            for (int64_t at = code.offsets[walk[i]]; j != i && at < code.offsets[walk[i] + 1]; at++)
-                add_plain_gradient(&before, walk[j], code.turns[at] / 2, 1, code.turns[at] % 2,
+            for (int64_t at = code.offsets[walk[j]]; j != i && at < code.offsets[walk[j] + 1]; at++)
+                add_plain_gradient(&before, walk[i], code.turns[at] / 2, 1, code.turns[at] % 2,
                                    change);
     }
     double error = 0, size = 0;
