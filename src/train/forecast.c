@@ -58,7 +58,7 @@ static char *in_words(const cevo_forecaster *forecaster, int column, float value
                              (char *)design->meanings->pdata[column], value, standing[side + 1]);
 }
 
-static void add_reasons(const cevo_forecaster *forecaster, int target, const cevo_model *model)
+static void add_reasons(const cevo_forecaster *forecaster, int target, const cevo_predictor *model)
 {
     cevo_matrix x = forecaster->latest.x, moves = {x.rows, x.columns};
     g_autofree float *contributions = moves.values = CEVO_NEW(float, x.rows *x.columns);
@@ -83,7 +83,8 @@ static void add_reasons(const cevo_forecaster *forecaster, int target, const cev
     }
 }
 
-static void add_importance(const cevo_forecaster *forecaster, int target, const cevo_model *model)
+static void add_importance(const cevo_forecaster *forecaster, int target,
+                           const cevo_predictor *model)
 {
     const GPtrArray *names = forecaster->design->names;
     g_autofree double *importance = CEVO_NEW(double, names->len);
@@ -102,7 +103,7 @@ static void add_importance(const cevo_forecaster *forecaster, int target, const 
     }
 }
 
-static void add_model(const cevo_forecaster *forecaster, int target, const cevo_model *model,
+static void add_model(const cevo_forecaster *forecaster, int target, const cevo_predictor *model,
                       int64_t rows)
 {
     cevo_fit_row fit = {.rows = rows, .rate = model->rate};
@@ -118,13 +119,13 @@ static void add_model(const cevo_forecaster *forecaster, int target, const cevo_
     g_array_append_val(forecaster->results->models, saved);
 }
 
-void cevo_forecaster_add(cevo_forecaster *forecaster, int target, const cevo_model *model,
+void cevo_forecaster_add(cevo_forecaster *forecaster, int target, const cevo_predictor *model,
                          int64_t rows)
 {
     cevo_matrix x = forecaster->latest.x;
     g_autofree float *probabilities = CEVO_NEW(float, x.rows);
     cevo_sample_aim(forecaster->design, &forecaster->latest, target);
-    cevo_model_predict(model, x, probabilities);
+    cevo_predictor_apply(model, x, probabilities);
     for (int64_t c = 0; c < x.rows; c++) {
         cevo_forecast_row *row = forecast_of(forecaster, c);
         row->probability[target] = probabilities[c];

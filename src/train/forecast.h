@@ -17,7 +17,7 @@ cevo_forecaster cevo_forecaster_open(const cevo_design *design, const GArray *po
                                      cevo_results *results);
 
 /* Adds one target's probabilities, reasons and importance, and the model, fitted on `rows` rows. */
-void cevo_forecaster_add(cevo_forecaster *forecaster, int target, const cevo_model *model,
+void cevo_forecaster_add(cevo_forecaster *forecaster, int target, const cevo_predictor *model,
                          int64_t rows);
 
 void cevo_forecaster_clear(cevo_forecaster *forecaster);

@@ -6,7 +6,7 @@
 /* Enough training rows to choose a threshold on. */
 enum { THRESHOLD_ROWS = 4096 };
 
-void cevo_model_predict(const cevo_model *model, cevo_matrix x, float *probabilities)
+void cevo_predictor_apply(const cevo_predictor *model, cevo_matrix x, float *probabilities)
 {
     if (model->fitted && x.rows)
         model->classifier->predict(model->fitted, x, probabilities);
@@ -14,7 +14,7 @@ void cevo_model_predict(const cevo_model *model, cevo_matrix x, float *probabili
         for (int64_t i = 0; i < x.rows; i++) probabilities[i] = (float)model->rate;
 }
 
-void cevo_model_clear(cevo_model *model)
+void cevo_predictor_clear(cevo_predictor *model)
 {
     if (model->fitted) model->classifier->free(model->fitted);
     model->fitted = NULL;
@@ -48,14 +48,15 @@ static void forget_shared(cevo_training *training)
     training->shared = NULL;
 }
 
-cevo_model cevo_lesson_fit(cevo_lesson *lesson, int target)
+cevo_predictor cevo_lesson_fit(cevo_lesson *lesson, int target)
 {
     const cevo_design *design = lesson->design;
     const int64_t *rows = CEVO_ITEMS(int64_t, lesson->sample.rows);
     int64_t count = lesson->sample.x.rows, cases = 0;
     for (int64_t i = 0; i < count; i++)
         cases += lesson->labels[i] = cevo_outcome(design->history, rows[i], target);
-    cevo_model model = {design->method->classifier, NULL, (double)cases / (double)MAX(count, 1)};
+    cevo_predictor model = {design->method->classifier, NULL,
+                            (double)cases / (double)MAX(count, 1)};
     if (MIN(cases, count - cases) < 2 || design->reader->err->code) return model;
 
     if (cevo_sample_aim(design, &lesson->sample, target)) forget_shared(&lesson->training);
@@ -65,7 +66,7 @@ cevo_model cevo_lesson_fit(cevo_lesson *lesson, int target)
     return model;
 }
 
-double cevo_lesson_threshold(const cevo_lesson *lesson, const cevo_model *model)
+double cevo_lesson_threshold(const cevo_lesson *lesson, const cevo_predictor *model)
 {
     cevo_matrix all = lesson->sample.x, some = {MIN(all.rows, THRESHOLD_ROWS), all.columns};
     g_autofree float *values = some.values = CEVO_NEW(float, some.rows *some.columns);
@@ -76,7 +77,7 @@ double cevo_lesson_threshold(const cevo_lesson *lesson, const cevo_model *model)
         cases[i].actual = lesson->labels[row];
     }
     g_autofree float *probabilities = CEVO_NEW(float, some.rows);
-    cevo_model_predict(model, some, probabilities);
+    cevo_predictor_apply(model, some, probabilities);
     for (int64_t i = 0; i < some.rows; i++) cases[i].probability = probabilities[i];
     cevo_rank_cases(cases, some.rows);
     return cevo_best_threshold(cases, some.rows);

@@ -7,11 +7,11 @@ typedef struct {
     const cevo_classifier *classifier;
     void *fitted; /* NULL for a model that gives every row the base rate */
     double rate;
-} cevo_model;
+} cevo_predictor;
 
-void cevo_model_predict(const cevo_model *model, cevo_matrix x, float *probabilities);
-void cevo_model_clear(cevo_model *model);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cevo_model, cevo_model_clear)
+void cevo_predictor_apply(const cevo_predictor *model, cevo_matrix x, float *probabilities);
+void cevo_predictor_clear(cevo_predictor *model);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cevo_predictor, cevo_predictor_clear)
 
 typedef struct {
     const cevo_design *design;
@@ -28,10 +28,10 @@ cevo_lesson cevo_lesson_open(const cevo_design *design, GArray *rows);
 
 /* Depends only on the rows, the method, the target and the settings. With fewer than two rows of
  * a class, it is the base rate. */
-cevo_model cevo_lesson_fit(cevo_lesson *lesson, int target);
+cevo_predictor cevo_lesson_fit(cevo_lesson *lesson, int target);
 
 /* The probability from which the last fit's F1 on its training rows is highest. */
-double cevo_lesson_threshold(const cevo_lesson *lesson, const cevo_model *model);
+double cevo_lesson_threshold(const cevo_lesson *lesson, const cevo_predictor *model);
 
 void cevo_lesson_clear(cevo_lesson *lesson);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cevo_lesson, cevo_lesson_clear)

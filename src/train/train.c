@@ -51,8 +51,8 @@ static void fit_and_forecast(const cevo_design *design, const GArray *portraits,
     for (int target = 0; target < design->history->targets; target++) {
         cevo_census census = cevo_census_of(design, target);
         double rate = census.rows ? (double)census.cases / (double)census.rows : NAN;
-        g_auto(cevo_model) model =
-            census.enough ? cevo_lesson_fit(&lesson, target) : (cevo_model){.rate = rate};
+        g_auto(cevo_predictor) model =
+            census.enough ? cevo_lesson_fit(&lesson, target) : (cevo_predictor){.rate = rate};
         cevo_forecaster_add(&forecaster, target, &model, lesson.sample.x.rows);
         advance(final_cost(design, target), p);
     }
@@ -89,11 +89,11 @@ int cevo_train(cevo_team world, const cevo_reader *reader, const cevo_settings *
     return cevo_agree(world, err);
 }
 
-static cevo_model load_model(const cevo_reader *source, const cevo_design *design,
-                             const cevo_fit_row *fit)
+static cevo_predictor load_model(const cevo_reader *source, const cevo_design *design,
+                                 const cevo_fit_row *fit)
 {
     const cevo_classifier *classifier = design->method->classifier;
-    cevo_model model = {classifier, NULL, fit->rate};
+    cevo_predictor model = {classifier, NULL, fit->rate};
     if (!g_str_equal(fit->classifier, classifier->name)) return model;
     g_autofree char *path = g_strdup_printf("models/%s/%s", fit->method, fit->event);
     cevo_shape shape = {cevo_read_shape(source, path).rows, 1, classifier->saved_type,
@@ -123,7 +123,7 @@ int cevo_apply_models(const cevo_reader *source, const cevo_reader *reader,
         const cevo_design *design = CEVO_ITEMS(cevo_design, designs) + d;
         g_auto(cevo_forecaster) forecaster = cevo_forecaster_open(design, portraits, results);
         for (int target = 0; target < history->targets; target++, fit++) {
-            g_auto(cevo_model) model = load_model(source, design, fit);
+            g_auto(cevo_predictor) model = load_model(source, design, fit);
             cevo_forecaster_add(&forecaster, target, &model, fit->rows);
         }
     }

@@ -76,11 +76,11 @@ cevo_validation cevo_validation_plan(cevo_team world, const cevo_design *designs
 static void test_model(cevo_validation *validation, job what, cevo_lesson *lesson,
                        cevo_sample *test)
 {
-    g_auto(cevo_model) model = cevo_lesson_fit(lesson, what.target);
+    g_auto(cevo_predictor) model = cevo_lesson_fit(lesson, what.target);
     double threshold = cevo_lesson_threshold(lesson, &model);
     g_autofree float *probabilities = CEVO_NEW(float, test->x.rows);
     cevo_sample_aim(lesson->design, test, what.target);
-    cevo_model_predict(&model, test->x, probabilities);
+    cevo_predictor_apply(&model, test->x, probabilities);
     for (int64_t i = 0; i < test->x.rows; i++) {
         outcome tested = {line_of(validation, what) << 32 | what.fold,
                           CEVO_ITEMS(int64_t, test->rows)[i], probabilities[i],

@@ -1,0 +1,130 @@
+"""Options, decks, and what happens to the output when something goes wrong."""
+
+import re
+import signal
+import subprocess
+import time
+
+import h5py
+import pytest
+from driver import BINARY, ROOT, cevo, refusal
+
+PLAIN = ("--window", "30d", "--method", "none")
+
+
+@pytest.mark.parametrize(
+    "options, cause",
+    [
+        (["--windw", "3d"], "did you mean 'window'"),
+        (["--detector", "luvain"], "did you mean 'louvain'"),
+        (["--method", "mcep,mfspf"], "did you mean 'mfpsf'"),
+        (["--protocol", "foward"], "did you mean 'forward'"),
+        (["--alpha", "nan"], "alpha is 'nan'; use a number from 0.01 to 1"),
+        (["--roles", "2.5"], "whole number"),
+        (["--raw"], "does not take --raw"),
+        (["--seed"], "Missing argument for --seed"),
+        (["--deck", "absent.ini"], "absent.ini"),
+    ],
+)
+def test_bad_usage_gets_one_message_and_leaves_nothing(network, tmp_path, options, cause):
+    assert cause in refusal("run", network, "-o", tmp_path / "run.h5", *options, ranks=2)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("ranks", [1, 2, 3, 4])
+def test_bad_input_gets_one_message_and_leaves_nothing(network, tmp_path, ranks):
+    lines = network.read_text().splitlines()
+    lines[20000] = "5 6 yesterday"
+    (tmp_path / "bad.txt").write_text("\n".join(lines))
+    message = refusal("run", tmp_path / "bad.txt", "-o", tmp_path / "run.h5", *PLAIN, ranks=ranks)
+    assert "bad.txt:20001" in message and "yesterday" in message
+    assert [path.name for path in tmp_path.iterdir()] == ["bad.txt"]
+
+
+def test_commands_and_operands_are_checked(network):
+    assert "did you mean 'run'" in refusal("rnu")
+    assert "--help" in refusal()
+    assert "-o FILE" in refusal("run", network)
+    assert "usage: cevo export RUN.h5 TABLE" in refusal("export", "run.h5")
+
+
+def test_options_win_over_a_deck_whose_paths_are_its_own(network, tmp_path):
+    (tmp_path / "edges.txt").symlink_to(network)
+    deck = "\ufeff; saved on Windows\r\ninput = edges.txt\r\n[Any]\r\nwindow = 60d \r\nseed=5\r\n"
+    (tmp_path / "deck.ini").write_bytes(deck.encode())
+    output = tmp_path / "run.h5"
+    cevo("run", "--seed", 9, "--deck", tmp_path / "deck.ini", "--method", "none", "-o", output)
+    with h5py.File(output) as file:
+        assert {"window=60d", "seed=9"} <= set(file.attrs["settings"].splitlines())
+
+    (tmp_path / "deck.ini").write_text("# two\n[Windows]\nstpe = 3d\n")
+    message = refusal("run", "--deck", tmp_path / "deck.ini")
+    assert "deck.ini:3" in message and "did you mean 'step'" in message
+
+
+def test_every_option_is_in_the_manual_with_its_default():
+    manual = (ROOT / "doc" / "settings.md").read_text()
+    commands = re.findall(r"^  ([a-z]+) ", cevo("--help", ranks=2).stdout, re.MULTILINE)
+    assert len(commands) == len(set(commands)) == 6
+    for command in commands:
+        for entry in re.split(r"\n  (?:-o, )?--", cevo(command, "--help").stdout)[1:]:
+            (row,) = re.findall(rf"^\| `--{entry.split()[0]}[ `].*", manual, re.MULTILINE)
+            for default in re.findall(r"\[(\S+)\]$", entry, re.MULTILINE):
+                assert f"| {default} |" in row
+
+
+def test_nothing_is_overwritten_without_force_and_an_input_never(network, tmp_path):
+    output = tmp_path / "run.h5"
+    output.write_text("precious")
+    assert "--force" in refusal("run", network, "-o", output, *PLAIN)
+    assert "also an input" in refusal("run", output, "-o", output, "--force", *PLAIN)
+    refusal("run", tmp_path / "absent.txt", "-o", output, "--force", *PLAIN)
+    assert output.read_text() == "precious"
+    assert "not an ordinary file" in refusal("run", network, "-o", tmp_path, "--force", *PLAIN)
+    assert "No such file" in refusal("run", network, "-o", tmp_path / "no" / "run.h5", *PLAIN)
+
+    assert cevo("run", network, "-o", output, "--force", "--quiet", *PLAIN).stderr == ""
+    assert h5py.is_hdf5(output)
+    assert [path.name for path in tmp_path.iterdir()] == ["run.h5"]
+
+
+def test_a_long_path_with_spaces_and_colons(network, tmp_path):
+    folder = tmp_path / ("a: b" * 40) / ("c" * 150)
+    folder.mkdir(parents=True)
+    cevo("run", network, "-o", folder / "run 1.h5", *PLAIN, ranks=2)
+    assert h5py.is_hdf5(folder / "run 1.h5")
+
+
+def test_an_interrupted_run_leaves_nothing(network, tmp_path):
+    command = [
+        BINARY,
+        "run",
+        network,
+        "-o",
+        tmp_path / "run.h5",
+        "--method",
+        "mfpsf",
+        "--walks",
+        "1000",
+    ]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+        while process.poll() is None and not any(p.stat().st_size for p in tmp_path.iterdir()):
+            time.sleep(0.05)
+        process.send_signal(signal.SIGINT)
+    assert process.returncode != 0
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("ranks, size", [(1, "64k"), (2, "1500k"), (3, "1800k"), (4, "2200k")])
+def test_a_full_disk_is_an_error_and_leaves_nothing(network, tmp_path, ranks, size):
+    mount = ["mount", "-t", "tmpfs", "-o", f"size={size}", "tmpfs", tmp_path]
+    if subprocess.run(mount, capture_output=True, check=False).returncode != 0:
+        pytest.skip("mounting a small disk needs root")
+    try:
+        message = refusal(
+            "run", network, "-o", tmp_path / "run.h5", *PLAIN, "--step", "10d", ranks=ranks, code=1
+        )
+        assert "disk" in message
+        assert not list(tmp_path.iterdir())
+    finally:
+        subprocess.run(["umount", tmp_path], check=True)
