@@ -99,10 +99,15 @@ void cevo_moves_empty(cevo_moves *moves)
     moves->indexed = false;
 }
 
+typedef struct {
+    cevo_slot node;
+    double fitness;
+} choice;
+
 /* Searches the FAN entries of a tier from `first`, the most promising range first. A move that adds
  * no more inner weight than `beaten`, that of some move ranked before it, cannot be the best. */
 static void search_index(const cevo_moves *moves, cevo_mass community, int tier, int64_t first,
-                         double beaten, cevo_move *best)
+                         double beaten, choice *best)
 {
     struct {
         double bound, beaten;
@@ -124,7 +129,7 @@ static void search_index(const cevo_moves *moves, cevo_mass community, int tier,
             ranges[i].at = at;
         } else if (bound > best->fitness ||
                    (bound == best->fitness && lightest.node < best->node)) {
-            *best = (cevo_move){lightest.node, bound};
+            *best = (choice){lightest.node, bound};
         }
         beaten = inner;
     }
@@ -132,7 +137,7 @@ static void search_index(const cevo_moves *moves, cevo_mass community, int tier,
         search_index(moves, community, tier - 1, ranges[i].at * FAN, ranges[i].beaten, best);
 }
 
-CEVO_CLONES static cevo_move scan(const cevo_moves *moves, cevo_mass community, double fitness)
+CEVO_CLONES static cevo_slot scan(const cevo_moves *moves, cevo_mass community, double fitness)
 {
     ordered after[LONGEST_SCAN];
     int64_t highest = 0;
@@ -142,16 +147,16 @@ CEVO_CLONES static cevo_move scan(const cevo_moves *moves, cevo_mass community, 
         after[i].bits = move.bits;
         highest = MAX(highest, move.bits);
     }
-    cevo_move best = {INT32_MAX, (ordered){.bits = highest}.value};
-    if (best.fitness <= fitness) return (cevo_move){-1, fitness};
+    if (highest <= (ordered){fitness}.bits) return -1;
+    cevo_slot best = INT32_MAX;
     for (cevo_slot i = 0; i < moves->count; i++) {
         cevo_slot node = moves->nodes[i] | (after[i].bits == highest ? 0 : INT32_MAX);
-        best.node = MIN(best.node, node);
+        best = MIN(best, node);
     }
     return best;
 }
 
-cevo_move cevo_moves_best(cevo_moves *moves, cevo_mass community, double fitness)
+cevo_slot cevo_moves_best(cevo_moves *moves, cevo_mass community, double fitness)
 {
     if (!moves->indexed) {
         if (moves->resolution == 1 && moves->count <= LONGEST_SCAN)
@@ -161,9 +166,9 @@ cevo_move cevo_moves_best(cevo_moves *moves, cevo_mass community, double fitness
             cevo_moves_reindex(moves, moves->nodes[i], moves->inner[i]);
         moves->indexed = true;
     }
-    cevo_move best = {-1, fitness};
+    choice best = {-1, fitness};
     search_index(moves, community, moves->index->tiers - 1, 0, -INFINITY, &best);
-    return best;
+    return best.node;
 }
 
 void cevo_moves_clear(cevo_moves *moves)

@@ -18,11 +18,6 @@ static inline double cevo_fitness(cevo_mass mass, double resolution)
     return mass.inner / (resolution == 1 ? mass.volume : pow(mass.volume, resolution));
 }
 
-typedef struct {
-    cevo_slot node;
-    double fitness; /* after the move */
-} cevo_move;
-
 typedef struct cevo_move_index cevo_move_index;
 
 typedef struct {
@@ -58,8 +53,8 @@ static inline void cevo_moves_set(cevo_moves *moves, cevo_slot v, double link)
 void cevo_moves_remove(cevo_moves *moves, cevo_slot v);
 void cevo_moves_empty(cevo_moves *moves);
 
-/* The move that leaves the highest fitness, the lower slot's in a tie. Its node is -1 unless that
- * is strictly above `fitness`. */
-cevo_move cevo_moves_best(cevo_moves *moves, cevo_mass community, double fitness);
+/* The node whose move leaves the highest fitness, the lower slot in a tie, or -1 unless that is
+ * strictly above `fitness`. */
+cevo_slot cevo_moves_best(cevo_moves *moves, cevo_mass community, double fitness);
 
 void cevo_moves_clear(cevo_moves *moves);

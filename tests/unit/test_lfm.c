@@ -180,6 +180,28 @@ TEST(a_huge_star_is_one_community_whatever_its_weights)
     }
 }
 
+/* A hub with leaves in the first slots, and an edge to each member of many triangles. */
+static cevo_graph hub_of_triangles(cevo_slot leaves, cevo_slot triangles)
+{
+    g_autoptr(GArray) pairs = CEVO_LIST(cevo_pair);
+    cevo_slot hub = leaves + 3 * triangles;
+    for (cevo_slot v = 0; v < hub; v++) join(pairs, v, hub);
+    for (cevo_slot first = leaves; first < hub; first += 3) join_all(pairs, first, 3);
+    return graph_of(hub + 1, pairs, NULL);
+}
+
+TEST(leaves_that_lose_their_hub_end_where_a_plain_lfm_does)
+{
+    g_auto(cevo_graph) graph = hub_of_triangles(12, 1400);
+    assert_equals_plain_lfm(&graph, 1);
+
+    /* Without the short cut, this takes over a billion updates. */
+    g_auto(cevo_graph) huge = hub_of_triangles(5000, 32000);
+    g_auto(cevo_groups) groups = cevo_lfm(&huge, 1);
+    for (int32_t g = 0; g < groups.count - 1; g++) /* the last is the hub's own */
+        assert_int_equal(cevo_group_size(&groups, g), g < 5000 ? cevo_group_size(&groups, 0) : 3);
+}
+
 TEST(the_highest_resolution_does_not_overflow)
 {
     g_autoptr(GArray) pairs = CEVO_LIST(cevo_pair);
@@ -206,6 +228,7 @@ int main(void)
         cmocka_unit_test(planted_blocks_are_found),
         cmocka_unit_test(a_new_edge_changes_only_the_communities_near_it),
         cmocka_unit_test(a_huge_star_is_one_community_whatever_its_weights),
+        cmocka_unit_test(leaves_that_lose_their_hub_end_where_a_plain_lfm_does),
         cmocka_unit_test(the_highest_resolution_does_not_overflow),
         cmocka_unit_test(an_empty_graph_has_no_communities),
     };
