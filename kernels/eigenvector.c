@@ -1,13 +1,15 @@
 /* Each component's leading eigenvector, by the Lanczos iteration from a vector of ones. That start
- * treats equivalent nodes alike, and always overlaps the answer, which is positive. */
+ * always overlaps the answer, which is positive, and it treats equivalent nodes alike. So do sums
+ * over neighbours, in fixed point: where two eigenvalues nearly coincide, the least difference in
+ * rounding would grow until it favoured one of two mirror images. */
 #include "kernels/breadth.h"
 #include "kernels/centrality_parts.h"
 
 #include <math.h>
 
-/* The residual |A x - value x| to reach, over the value. */
-static const double tolerance = 1e-13;
-/* Rounding can hold the residual above that, so restarts and their lengths have a limit. */
+/* Residuals |A x - value x|, over the value: the one to aim for, the one that needs no restart, and
+ * the one below which a rise is put down to rounding. */
+static const double tolerance = 1e-13, acceptable = 1e-12, noisy = 1e-9;
 enum { MOST_ROUNDS = 4, MOST_STEPS_PER_NODE = 4 };
 
 /* The tridiagonal matrix T that the iteration builds, a row a step. */
@@ -19,6 +21,8 @@ typedef struct {
 typedef struct {
     cevo_graph graph; /* one component */
     double *current, *previous;
+    int64_t *fixed; /* current, times `units` */
+    double units;
     step *steps;
 } lanczos;
 
@@ -42,14 +46,15 @@ static double solve_shifted(step *steps, int count, double shift, double *square
     return pivot;
 }
 
-/* T's largest eigenvalue, which is at least `low`, by Newton's method within a bracket. Leaves the
- * eigenvector in the steps, with length 1. LAPACK takes longer than all else on a small graph. */
+/* T's largest eigenvalue, by Newton's method within a bracket. `low` is that of fewer rows, or 0.
+ * Leaves the eigenvector in the steps, with length 1. */
 static double leading_pair(step *steps, int count, double low)
 {
     double high = 0, square = 1;
     for (int j = 0; j < count; j++)
         high = MAX(high, steps[j].diagonal + steps[j].beside + (j ? steps[j - 1].beside : 0));
-    double shift = high *= 1 + tolerance;
+    double shift = low > 0 ? low : high;
+    high *= 1 + tolerance;
     for (;;) {
         double excess = solve_shifted(steps, count, shift, &square);
         double next = shift - excess / square;
@@ -89,11 +94,14 @@ static void advance(lanczos *l, int j)
     const cevo_graph graph = l->graph;
     double *current = l->current, *next = l->previous;
     double before = j ? l->steps[j - 1].beside : 0, diagonal = 0, square = 0;
+    double units = l->units, unit = 1 / units;
+    int64_t *fixed = l->fixed;
+    for (cevo_slot v = 0; v < graph.n; v++) fixed[v] = (int64_t)(current[v] * units);
     for (cevo_slot v = 0; v < graph.n; v++) {
-        double sum = 0;
+        int64_t sum = 0;
         for (int64_t arc = graph.offsets[v]; arc < graph.offsets[v + 1]; arc++)
-            sum += current[graph.neighbours[arc]];
-        next[v] = sum - before * next[v];
+            sum += fixed[graph.neighbours[arc]];
+        next[v] = sum * unit - before * next[v];
         diagonal += next[v] * current[v];
     }
     for (cevo_slot v = 0; v < graph.n; v++) {
@@ -108,41 +116,61 @@ static void advance(lanczos *l, int j)
     l->current = next;
 }
 
-/* Takes steps until T's leading pair has converged. Returns their number. */
-static int converge(lanczos *l, double *value)
+/* After the first step, takes more until T's leading pair has converged. Returns their number. */
+static int converge(lanczos *l)
 {
     int64_t most = (int64_t)MOST_STEPS_PER_NODE * l->graph.n;
-    *value = 0;
-    for (int count = 1, due = 8;; count++) {
+    double value = 0, before = INFINITY;
+    for (int count = 2, checked = 0, due = 8;; count++) {
         advance(l, count - 1);
         const step *last = &l->steps[count - 1];
         bool nearly_exhausted = last->beside < 1e-5 * l->steps[0].diagonal;
         if (count < due && count < most && !nearly_exhausted) continue;
-        *value = leading_pair(l->steps, count, MAX(*value, l->steps[0].diagonal));
-        if (last->beside * last->entry <= tolerance * *value || count == most) return count;
+        value = leading_pair(l->steps, count, value);
+        double residual = last->beside * last->entry / value;
+        if (residual <= tolerance || count == most) return count;
+        if (before < noisy && residual > before) {
+            leading_pair(l->steps, checked, 0);
+            return checked;
+        }
+        before = residual;
+        checked = count;
         due = count + 2 + count / 16;
     }
 }
 
-/* Returns the eigenvalue. The basis is not kept but made twice, so memory is linear. Nor is it
- * kept orthogonal, so each answer is checked by starting again from it. */
+/* Replaces the start with the estimate after `count` steps. The basis was not kept and is made
+ * again, so that memory stays linear. */
+static void combine_basis(lanczos *l, int count, double *vector)
+{
+    start_from(l, vector);
+    memset(vector, 0, l->graph.n * sizeof *vector);
+    for (int j = 0; j < count; j++) {
+        if (j) advance(l, j - 1);
+        double entry = l->steps[j].entry;
+        for (cevo_slot v = 0; v < l->graph.n; v++) vector[v] += entry * l->current[v];
+    }
+}
+
+/* Returns the eigenvalue. Rounding lets the basis drift from orthogonal, so each estimate is
+ * checked by a first step from it, and is the next round's start if that fails. */
 static double solve_component(lanczos *l, double *vector)
 {
-    double value = 0;
-    for (cevo_slot v = 0; v < l->graph.n; v++) vector[v] = 1;
-    for (int round = 0; round < MOST_ROUNDS; round++) {
-        start_from(l, vector);
-        int count = converge(l, &value);
-        if (count == 1) break;
-        start_from(l, vector);
-        memset(vector, 0, l->graph.n * sizeof *vector);
-        for (int j = 0; j < count; j++) {
-            if (j) advance(l, j - 1);
-            double entry = l->steps[j].entry;
-            for (cevo_slot v = 0; v < l->graph.n; v++) vector[v] += entry * l->current[v];
-        }
+    cevo_slot most = 0;
+    for (cevo_slot v = 0; v < l->graph.n; v++) {
+        vector[v] = 1;
+        most = MAX(most, cevo_degree(&l->graph, v));
     }
-    return value;
+    /* No k entries of a unit vector add up to more than sqrt(k). */
+    l->units = ldexp(1, 61 - ilogb(sqrt(most)));
+    for (int round = 0;; round++) {
+        start_from(l, vector);
+        advance(l, 0);
+        step first = l->steps[0];
+        if (first.beside <= acceptable * first.diagonal || round == MOST_ROUNDS)
+            return first.diagonal;
+        combine_basis(l, converge(l), vector);
+    }
 }
 
 /* Copies the component of order[0 .. part->n) into `part`, numbered in that order. Its lists of
@@ -165,11 +193,13 @@ void cevo_eigenvector(const cevo_graph *graph, cevo_node_features *features)
     g_autofree cevo_slot *order = CEVO_NEW(cevo_slot, 2 * n);
     g_autofree double *vector = CEVO_NEW(double, 3 * n);
     g_autofree step *steps = CEVO_NEW(step, MOST_STEPS_PER_NODE * n);
+    g_autofree int64_t *fixed = CEVO_NEW(int64_t, n);
     cevo_slot *seen = order + n;
     lanczos l = {{0, CEVO_NEW(int64_t, n + 1), CEVO_NEW(cevo_slot, graph->offsets[n])},
                  vector + n,
                  vector + 2 * n,
-                 steps};
+                 fixed,
+                 .steps = steps};
     double largest_value = 0;
     for (cevo_slot root = 0; root < graph->n; root++) {
         if (seen[root] || cevo_degree(graph, root) == 0) continue;

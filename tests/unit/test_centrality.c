@@ -100,6 +100,17 @@ static void diamonds(GArray *pairs, cevo_slot n, uint64_t seed G_GNUC_UNUSED)
     }
 }
 
+/* A path with the same tangle at each end: the two largest eigenvalues all but coincide. */
+static void dumbbell(GArray *pairs, cevo_slot n, uint64_t seed)
+{
+    scattered(pairs, n / 4, seed);
+    for (guint i = 0, count = pairs->len; i < count; i++) {
+        cevo_pair pair = CEVO_ITEMS(cevo_pair, pairs)[i];
+        join(pairs, n - 1 - pair.u, n - 1 - pair.v);
+    }
+    path(pairs, n, seed);
+}
+
 static cevo_graph build(shape *draw, cevo_slot n, uint64_t seed)
 {
     g_autoptr(GArray) pairs = CEVO_LIST(cevo_pair);
@@ -196,6 +207,17 @@ TEST(every_shape_equals_igraph_and_lapack)
             assert_equals_igraph(&graph, features);
             assert_equals_dense_eigenvector(&graph, features);
         }
+    }
+}
+
+TEST(mirror_images_get_equal_values)
+{
+    for (uint64_t seed = 0; seed < 100; seed++) {
+        g_auto(cevo_graph) graph = build(dumbbell, 20 + 3 * seed, seed);
+        g_autofree node_features *features = exact_features(&graph);
+        for (cevo_slot v = 0; v < graph.n; v++)
+            for (int column = 0; column < CEVO_CENTRALITIES; column++)
+                assert_near(features[v][column], features[graph.n - 1 - v][column], 1e-9);
     }
 }
 
@@ -314,6 +336,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_shape_equals_igraph_and_lapack),
+        cmocka_unit_test(mirror_images_get_equal_values),
         cmocka_unit_test(an_empty_graph_is_accepted),
         cmocka_unit_test(a_long_path_has_a_sine_for_its_eigenvector),
         cmocka_unit_test(hubs_of_huge_degree_have_their_closed_forms),
