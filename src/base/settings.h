@@ -13,7 +13,7 @@ typedef struct {
     bool force, quiet;
     int seed;
 
-    const char *columns, *time_format, *weight;
+    const char *columns, *time_format, *weight, *communities;
     const char *window, *step, *start, *end;
 
     const char *detector;

@@ -27,6 +27,13 @@ static const cevo_setting settings[] = {
     {"time-format", CEVO_INPUT, TEXT(time_format, "NAME", NULL),
      "How times are spelt, where the file leaves a doubt: dmy, mdy, ymd, decimal-point, "
      "decimal-comma, Unix time in s, ms, us or ns, or steps."},
+    {"weight", CEVO_INPUT, TEXT(weight, "COLUMN", NULL),
+     "Weigh edges, for detection and GED's importance: by the sum of a column, or by the count of "
+     "their rows with 'count'."},
+    {"communities", CEVO_INPUT, PATH(communities),
+     "Your own, in place of a detector: a CSV of snapshot,community,node, or a folder with a file "
+     "a "
+     "snapshot and a community a line."},
 
     {"window", CEVO_WINDOWS, TEXT(window, "SPAN", NULL),
      "The length of a snapshot: 20s, 15min, 6h, 90d, 2w, 3mo, 1y, or a number in the file's own "

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "detect/detectors.h"
+#include "detect/imported.h"
 #include "mpi/stages.h"
 #include "store/record.h"
 #include "track/importance.h"
@@ -41,7 +42,9 @@ static void describe_snapshots(const recipe *chosen, cevo_batch *batch, cevo_wor
     for (int i = 0; i < batch->count; i++) {
         cevo_snapshot *snapshot = &batch->mine[i];
         cevo_stage("detect");
-        snapshot->communities = cevo_detect(chosen->detector, &snapshot->graph, workshop->settings);
+        if (!workshop->settings->communities)
+            snapshot->communities =
+                cevo_detect(chosen->detector, &snapshot->graph, workshop->settings);
         cevo_stage("track");
         snapshot->importance = cevo_weigh_members(snapshot->team, chosen->importance,
                                                   &snapshot->graph, &snapshot->communities);
@@ -51,7 +54,7 @@ static void describe_snapshots(const recipe *chosen, cevo_batch *batch, cevo_wor
 }
 
 static void run_batches(const cevo_stream *stream, const cevo_windows *windows,
-                        const cevo_settings *settings, cevo_writer *writer)
+                        const cevo_settings *settings, cevo_imported *imported, cevo_writer *writer)
 {
     recipe chosen = look_up(settings, writer->err);
     g_autoptr(GPtrArray) families = chosen.families;
@@ -63,6 +66,7 @@ static void run_batches(const cevo_stream *stream, const cevo_windows *windows,
     while (!cevo_agree(writer->team, writer->err)) {
         cevo_stage("windows");
         if (!cevo_batch_next(&batch)) break;
+        if (settings->communities) cevo_imported_apply(imported, &batch, settings->min_size);
         describe_snapshots(&chosen, &batch, &workshop);
         cevo_stage("track");
         cevo_track(&tracker, &batch);
@@ -87,6 +91,10 @@ int cevo_pipeline_run(cevo_team world, cevo_stream *stream, cevo_settings *setti
     cevo_stage("windows");
     g_auto(cevo_windows) windows = {0};
     if (cevo_windows_plan(world, stream, settings, &windows, err)) return err->code;
+    g_auto(cevo_imported) imported = {0};
+    if (settings->communities &&
+        cevo_imported_read(world, settings, stream, windows.count, &imported, err))
+        return err->code;
 
     cevo_stage("write");
     cevo_writer writer = cevo_writer_create(world, output, err);
@@ -94,7 +102,7 @@ int cevo_pipeline_run(cevo_team world, cevo_stream *stream, cevo_settings *setti
     cevo_write_text(&writer, "input_checksum", stream->checksum);
     cevo_write_number(&writer, "input_rows", (double)stream->rows);
     cevo_write_number(&writer, "ticks_a_second", windows.ticks_a_second);
-    run_batches(stream, &windows, settings, &writer);
+    run_batches(stream, &windows, settings, &imported, &writer);
     cevo_stage("write");
     if (cevo_writer_close(&writer)) return err->code;
     return cevo_record_names(world, output, &stream->names, err);

@@ -132,10 +132,10 @@ int cevo_file_read(cevo_team world, const char *path, bool is_snapshot,
         plan.head = (int64_t)source.block->len;
         plan.size = source.size;
     }
-    if (cevo_agree(world, err)) return err->code;
+    cevo_agree(world, err);
     cevo_team_broadcast(world, &plan, sizeof plan, 0);
     parser->layout = plan.layout;
-    if (!plan.layout.width) return CEVO_OK;
+    if (err->code || !plan.layout.width) return err->code;
 
     g_array_set_size(parser->blocks, 0);
     if (plan.size) {

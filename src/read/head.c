@@ -180,6 +180,7 @@ static guint read_preamble(table *split, bool is_title(const char *name), cevo_h
         g_autofree char *text = g_strndup(next->text.text, next->text.length);
         head->konect |= next->row.comment &&
                         g_regex_match_simple("^% *(a?sym|bip) |^%%Matrix", text, G_REGEX_RAW, 0);
+        head->bipartite |= g_str_has_prefix(text, "% bip ");
         head->titles += !next->row.marked;
         cevo_line names = without_mark(next->row);
         titles = count_titles(&names, is_title);
@@ -217,6 +218,8 @@ void cevo_head_take(const GString *text, int least_width, bool is_title(const ch
     guint first = read_preamble(&split, is_title, head, &header);
     if (first < split.lines->len) {
         head->first_line = lines[first].number;
+        for (int i = 0; i < lines[first].row.room; i++)
+            head->columns[i].example = cevo_field_show(lines[first].row.fields[i]);
     } else {
         head->width = first = 0;
     }
@@ -240,6 +243,7 @@ void cevo_head_clear(cevo_head *head)
 {
     for (int i = 0; i < CEVO_MOST_COLUMNS; i++) {
         g_free(head->columns[i].name);
+        g_free(head->columns[i].example);
         g_clear_pointer(&head->columns[i].values, g_hash_table_unref);
     }
     if (head->excerpt) g_string_free(head->excerpt, TRUE);

@@ -7,6 +7,7 @@ enum { CEVO_MOST_COLUMNS = 64 }; /* later ones are allowed, and never used */
 
 typedef struct {
     char *name;          /* from the header, or NULL */
+    char *example;       /* its value in the first row */
     cevo_time_kind kind; /* of most of its values */
     bool only_time;      /* most of them are dates or Unix times */
     GHashTable *values;  /* how often each occurs */
@@ -19,6 +20,7 @@ typedef struct {
     int first_line;   /* the lines above the first row */
     int titles;       /* those of them that are not blank, comments or the header */
     bool konect;      /* a comment says that the third column is a weight */
+    bool bipartite;   /* or that the two ends are numbered separately */
     cevo_head_column columns[CEVO_MOST_COLUMNS];
     GString *excerpt; /* the header and first rows, for a message */
 } cevo_head;

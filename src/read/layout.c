@@ -175,6 +175,29 @@ static int take_named(const cevo_head *head, const char *list, bool is_snapshot,
     return err->code;
 }
 
+/* The likeliest answer to a question about the columns. */
+static void suggest(const cevo_head *head, bool is_snapshot, cevo_layout *layout)
+{
+    int source = layout->column[CEVO_SOURCE], target = layout->column[CEVO_TARGET];
+    int time = layout->column[CEVO_TIME], best = 0;
+    for (int i = 0; i < usable_width(head) && !is_snapshot && layout->column[CEVO_TIME] < 0; i++) {
+        const cevo_head_column *column = &head->columns[i];
+        int merit = column->kind ? (int)column->kind + column->only_time : 0;
+        if (i == source || i == target || merit < MAX(best, 1) || (merit == best && best > 1))
+            continue;
+        best = merit;
+        time = i;
+    }
+    column_set left = filled(head) & ~COLUMN(time) & ~titled(head, other_title);
+    if (source < 0) {
+        source = first_of(left);
+        target = first_of(left & ~COLUMN(source));
+    }
+    if (target < 0 || (time < 0 && !is_snapshot)) return;
+    g_snprintf(layout->suggestion, sizeof layout->suggestion, is_snapshot ? "%d,%d" : "%d,%d,%d",
+               source + 1, target + 1, time + 1);
+}
+
 static int guess(const cevo_head *head, bool is_snapshot, const char *file, cevo_layout *layout,
                  cevo_error *err)
 {
@@ -182,13 +205,15 @@ static int guess(const cevo_head *head, bool is_snapshot, const char *file, cevo
     const char *doubt = NULL;
     find_titled_ends(head, column);
     if (!is_snapshot) column[CEVO_TIME] = find_time(head, layout);
-    if (column[CEVO_SOURCE] < 0) find_other_ends(head, column);
+    if (column[CEVO_SOURCE] < 0 && (is_snapshot || column[CEVO_TIME] >= 0))
+        find_other_ends(head, column);
     if (column[CEVO_SOURCE] < 0) doubt = "cannot tell which columns hold the nodes";
     if (!is_snapshot && column[CEVO_TIME] < 0) doubt = "cannot tell which column holds the time";
     if (head->header_width && head->header_width == head->width - 1 &&
         filled(head) & COLUMN(usable_width(head) - 1))
         doubt = "the rows have one field more than the header";
     if (!doubt) return CEVO_OK;
+    suggest(head, is_snapshot, layout);
     return cevo_fail(err, CEVO_BAD_INPUT,
                      "%s: %s; give --columns SOURCE,TARGET%s, by name or by number from 1. "
                      "It begins:%s",
@@ -202,9 +227,10 @@ static const char *separator_name(char separator)
     return names[strchr(separators, separator) - separators];
 }
 
+static const char *const role_names[CEVO_ROLES] = {"source", "target", "time", "weight"};
+
 static void summarise(const cevo_head *head, cevo_layout *layout)
 {
-    static const char *const roles[] = {"source", "target", "time", "weight"};
     g_autoptr(GString) text = g_string_new("");
     g_string_printf(text, "%d columns between %s", head->width, separator_name(head->separator));
     if (head->titles)
@@ -213,16 +239,32 @@ static void summarise(const cevo_head *head, cevo_layout *layout)
     for (int role = 0; role < CEVO_ROLES; role++) {
         int index = layout->column[role];
         if (index < 0) continue;
-        g_string_append_printf(text, "%s %s is %d", role ? "," : ":", roles[role], index + 1);
-        if (head->columns[index].name)
-            g_string_append_printf(text, " '%s'", head->columns[index].name);
+        const char *name = head->columns[index].name;
+        g_string_append_printf(text, "%s %s is %d", role ? "," : ":", role_names[role], index + 1);
+        if (name) g_string_append_printf(text, " '%s'", name);
+        if (name && role <= CEVO_TARGET)
+            g_strlcpy(layout->titles[role], name, sizeof *layout->titles);
     }
+    if (head->bipartite)
+        g_string_append(text, "; the network is bipartite, but a name in both columns is one node");
     g_strlcpy(layout->summary, text->str, sizeof layout->summary);
     g_strlcpy(layout->excerpt, head->excerpt->str, sizeof layout->excerpt);
-    const char *source = head->columns[layout->column[CEVO_SOURCE]].name;
-    const char *target = head->columns[layout->column[CEVO_TARGET]].name;
-    g_strlcpy(layout->source_title, source ? source : "", sizeof layout->source_title);
-    g_strlcpy(layout->target_title, target ? target : "", sizeof layout->target_title);
+}
+
+static void tabulate(const cevo_head *head, cevo_layout *layout)
+{
+    g_autoptr(GString) text = g_string_new("  column  read as  header and first value\n");
+    for (int i = 0; i < usable_width(head); i++) {
+        const cevo_head_column *column = &head->columns[i];
+        const char *use = "unused";
+        for (int role = 0; role < CEVO_ROLES; role++)
+            if (layout->column[role] == i) use = role_names[role];
+        bool named = column->name && *column->name;
+        g_string_append_printf(text, "  %6d  %-7s  %s%s%s\n", i + 1, use, named ? column->name : "",
+                               named ? ": " : "", column->example ? column->example : "");
+        if (text->len < sizeof layout->table)
+            g_strlcpy(layout->table, text->str, sizeof layout->table);
+    }
 }
 
 int cevo_layout_find(const GString *text, const char *name, bool is_snapshot,
@@ -253,5 +295,6 @@ int cevo_layout_find(const GString *text, const char *name, bool is_snapshot,
                              name, column[role] + 1);
     if (column[CEVO_TIME] >= 0) layout->time_kind = head.columns[column[CEVO_TIME]].kind;
     summarise(&head, layout);
+    tabulate(&head, layout);
     return CEVO_OK;
 }

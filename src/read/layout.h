@@ -13,11 +13,12 @@ typedef struct {
     int first_line;         /* the lines above the first row */
     int column[CEVO_ROLES]; /* from 0; -1 for no time or no weight */
     cevo_time_kind time_kind;
-    bool by_position;       /* only its place says that the time column is one */
-    char source_title[128]; /* to recognise a header that comes again */
-    char target_title[128];
-    char summary[1024]; /* all of this in words */
-    char excerpt[640];  /* the first rows */
+    bool by_position;    /* only its place says that the time column is one */
+    char titles[2][128]; /* of the source and target, to recognise a header that comes again */
+
+    char summary[1024], table[4096]; /* all of this in a line, and with a line a column */
+    char excerpt[640];               /* the first rows */
+    char suggestion[16];             /* where the user must give --columns, the likeliest */
 } cevo_layout;
 
 /* Decides from `text`, the file's first lines. A file that is one snapshot needs no time. `name` is

@@ -1,7 +1,7 @@
 #include "kernels/random.h"
+#include "kernels/sort.h"
 #include "mpi/mail.h"
 #include "read/dictionary.h"
-#include "read/sort.h"
 
 #include <stdlib.h>
 
@@ -96,7 +96,7 @@ int cevo_dictionary_divide(cevo_team world, cevo_dictionary *dictionary, cevo_na
         entries[count] = entries[i];
         count += entries[i].length > 0;
     }
-    cevo_sort_records(entries, count, sizeof *entries, offsetof(cevo_entry, node), NULL);
+    cevo_sort_by_key(entries, count, sizeof *entries);
     *names = (cevo_names){.total = cevo_team_sum(world, count),
                           .count = count,
                           .nodes = CEVO_NEW(cevo_node, count),

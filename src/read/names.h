@@ -15,7 +15,7 @@ typedef struct {
     size_t text_size;
 } cevo_names;
 
-/* Collective. Fills numbers[i] for nodes[i], each of which is in the input. Ranks may ask about
- * different nodes, or none. */
+/* Collective. Fills numbers[i] for nodes[i], or -1 for one that is not in the input. Ranks may ask
+ * about different nodes, or none. */
 void cevo_names_number(cevo_team world, const cevo_names *names, const cevo_node *nodes,
                        size_t count, int64_t *numbers);

@@ -99,9 +99,9 @@ static bool take_weight(cevo_parser *parser, cevo_field field, double *value)
     if (isnan(*value))
         return refuse_field(parser, "weight", field,
                             "has a comma that may mark decimals or thousands; write it without");
-    return *value > 0 || refuse_field(parser, "weight", field,
-                                      "is not positive, as community detection needs; leave out "
-                                      "--weight or such rows");
+    return *value >= 0 || refuse_field(parser, "weight", field,
+                                       "is negative, which community detection cannot use; leave "
+                                       "out --weight or such rows");
 }
 
 static bool has_width(cevo_parser *parser, const cevo_line *row)
@@ -124,17 +124,13 @@ static bool has_width(cevo_parser *parser, const cevo_line *row)
 static bool is_aside(const cevo_layout *layout, const cevo_line *row)
 {
     if (row->comment || row->count != layout->width) return row->marked;
-    if (*layout->source_title &&
-        cevo_field_is(row->fields[layout->column[CEVO_SOURCE]], layout->source_title) &&
-        cevo_field_is(row->fields[layout->column[CEVO_TARGET]], layout->target_title) &&
-        layout->column[CEVO_TIME] < 0)
-        return true;
-    if (layout->column[CEVO_TIME] < 0) return false;
+    const int *column = layout->column;
+    bool header = *layout->titles[CEVO_SOURCE];
+    for (int end = CEVO_SOURCE; end <= CEVO_TARGET && header; end++)
+        header = cevo_field_is(row->fields[column[end]], layout->titles[end]);
+    if (column[CEVO_TIME] < 0) return header;
     cevo_time time;
-    bool suspect = row->marked ||
-                   (*layout->source_title &&
-                    cevo_field_is(row->fields[layout->column[CEVO_SOURCE]], layout->source_title));
-    return suspect && !cevo_time_parse(row->fields[layout->column[CEVO_TIME]], &time);
+    return (header || row->marked) && !cevo_time_parse(row->fields[column[CEVO_TIME]], &time);
 }
 
 static void make_room(cevo_parser *parser)

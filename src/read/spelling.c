@@ -51,6 +51,7 @@ static int choose_reading(cevo_team world, const cevo_findings *findings, cevo_p
         parser->contacts[doubts[i].contact].time = doubts[i].value[chosen];
     if (left == 1) stream->spelling = names[chosen].name;
     if (!cevo_team_sum(world, differences)) return CEVO_OK;
+    stream->likely_time_format = names[chosen].name;
     return cevo_fail(err, CEVO_BAD_INPUT,
                      "%s: the time '%s' can be read in more than one way, and no other row settles "
                      "it; give --time-format %s",
@@ -127,9 +128,10 @@ static int find_unit(cevo_team world, double ticks_a_second, cevo_parser *parser
     stream->in_years = found.years > 0.99 * rows;
     if (stream->in_years) stream->unit = "years";
     if (!found.negative || !stream->layout.by_position) return CEVO_OK;
+    stream->likely_time_format = "steps";
     return cevo_fail(err, CEVO_BAD_INPUT,
                      "%s: column %d has negative values, as a rating has; if it is the time, give "
-                     "--columns SOURCE,TARGET,TIME by number from 1. It begins:%s",
+                     "--time-format steps, and otherwise --columns. It begins:%s",
                      stream->source, stream->layout.column[CEVO_TIME] + 1, stream->layout.excerpt);
 }
 

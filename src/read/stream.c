@@ -8,8 +8,6 @@
 
 #include <inttypes.h>
 
-#define SIGN_BIT (UINT64_C(1) << 63)
-
 /* The root lists the files, so that the ranks cannot disagree about them. */
 static int list_files(cevo_team world, const cevo_settings *settings, GPtrArray *paths,
                       bool *is_folder, cevo_stream *stream, cevo_error *err)
@@ -50,8 +48,10 @@ static int read_files(cevo_team world, const cevo_settings *settings, cevo_parse
     if (list_files(world, settings, paths, &is_folder, stream, err)) return err->code;
     for (guint i = 0; i < paths->len; i++) {
         parser->snapshot = i;
-        if (cevo_file_read(world, paths->pdata[i], is_folder, settings, parser, findings, err))
-            return err->code;
+        cevo_file_read(world, paths->pdata[i], is_folder, settings, parser, findings, err);
+        if (*parser->layout.suggestion)
+            stream->likely_columns = g_intern_string(parser->layout.suggestion);
+        if (err->code) return err->code;
         if (!stream->layout.width) stream->layout = parser->layout;
         if (parser->layout.width && parser->layout.time_kind != stream->layout.time_kind)
             return cevo_fail(err, CEVO_BAD_INPUT,
@@ -62,25 +62,22 @@ static int read_files(cevo_team world, const cevo_settings *settings, cevo_parse
     return CEVO_OK;
 }
 
-/* Counts, sums and sorts. For the sort, a time's bits are made to rise with it. */
-static void finish(cevo_team world, cevo_stream *stream)
+static uint64_t bits_of(double value)
 {
-    uint64_t sums[2] = {0}, bits, weight_bits = 0;
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static void count_and_sum(cevo_team world, cevo_stream *stream)
+{
+    uint64_t sums[2] = {0};
     for (int64_t i = 0; i < stream->count; i++) {
-        cevo_contact *contact = &stream->contacts[i];
-        memcpy(&bits, &contact->time, sizeof bits);
-        if (stream->weights) memcpy(&weight_bits, &stream->weights[i], sizeof weight_bits);
-        sums[0] += contact->source == contact->target;
-        sums[1] += cevo_key(contact->source + CEVO_GOLDEN * (contact->target ^ weight_bits), bits);
-        bits = bits & SIGN_BIT ? ~bits : bits | SIGN_BIT;
-        memcpy(&contact->time, &bits, sizeof bits);
-    }
-    cevo_sort_records(stream->contacts, stream->count, sizeof(cevo_contact),
-                      offsetof(cevo_contact, time), stream->weights);
-    for (int64_t i = 0; i < stream->count; i++) {
-        memcpy(&bits, &stream->contacts[i].time, sizeof bits);
-        bits = bits & SIGN_BIT ? bits ^ SIGN_BIT : ~bits;
-        memcpy(&stream->contacts[i].time, &bits, sizeof bits);
+        cevo_contact contact = stream->contacts[i];
+        uint64_t weight = stream->weights ? bits_of(stream->weights[i]) : 0;
+        sums[0] += contact.source == contact.target;
+        sums[1] += cevo_key(contact.source + CEVO_GOLDEN * (contact.target ^ weight),
+                            bits_of(contact.time));
     }
     cevo_team_reduce(world, sums, 2, MPI_UINT64_T, MPI_SUM);
     stream->self_loops = (int64_t)sums[0];
@@ -93,9 +90,8 @@ static void log_stream(const cevo_stream *stream)
     cevo_log("read %" PRId64 " rows and %" PRId64 " nodes; the times are %s%s%s", stream->rows,
              stream->names.total, stream->unit, stream->spelling ? ", spelt " : "",
              stream->spelling ? stream->spelling : "");
-    if (stream->self_loops || stream->comments)
-        cevo_log("dropped %" PRId64 " self-loops, and skipped %" PRId64 " comments among the rows",
-                 stream->self_loops, stream->comments);
+    if (stream->self_loops) cevo_log("self-loops dropped: %" PRId64, stream->self_loops);
+    if (stream->comments) cevo_log("comments skipped among the rows: %" PRId64, stream->comments);
 }
 
 int cevo_stream_read(cevo_team world, const cevo_settings *settings, cevo_stream *stream,
@@ -120,7 +116,9 @@ int cevo_stream_read(cevo_team world, const cevo_settings *settings, cevo_stream
     stream->contacts = g_renew(cevo_contact, g_steal_pointer(&parser.contacts), parser.count + 1);
     if (stream->layout.column[CEVO_WEIGHT] >= 0)
         stream->weights = g_renew(double, g_steal_pointer(&parser.weights), parser.count + 1);
-    finish(world, stream);
+    stream->weighs_by_count = settings->weight && !stream->weights;
+    count_and_sum(world, stream);
+    cevo_stream_sort(stream);
     if (stream->self_loops == stream->rows)
         return cevo_fail(err, CEVO_BAD_INPUT,
                          "%s has only self-loops, so no edges; it was read as %s", stream->source,

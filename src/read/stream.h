@@ -25,8 +25,11 @@ typedef struct {
     int64_t comments;       /* lines skipped among the rows */
     int32_t snapshot_files; /* 0 unless each file is a snapshot, whose time is its place from 0 */
     double ticks_a_second;  /* 0 unless the times count from the Unix epoch */
-    bool in_years;
+    bool in_years, weighs_by_count;
     const char *unit, *spelling; /* in words; the spelling is NULL where there was no choice */
+
+    /* Where reading failed for want of --columns or --time-format, the likeliest value. */
+    const char *likely_columns, *likely_time_format;
 } cevo_stream;
 
 /* Collective. Reads the files in settings->operands, or else settings->input, and logs how.

@@ -49,10 +49,11 @@ static cevo_team form_teams(cevo_batch *batch)
     return cevo_team_of(comm);
 }
 
-/* Overlapping windows ask for the same contacts, which are sent once. */
-static GArray *fetch_contacts(const cevo_batch *batch)
+/* `items` holds something for each contact. Overlapping windows ask for the same contacts, which
+ * are sent once. */
+static GArray *fetch(const cevo_batch *batch, const void *items, size_t item_size)
 {
-    cevo_mail mail = cevo_mail_open(batch->world, sizeof(cevo_contact));
+    cevo_mail mail = cevo_mail_open(batch->world, item_size);
     g_autofree int64_t *sent = CEVO_NEW(int64_t, batch->world.size);
     for (int32_t index = batch->first; index < batch->end; index++) {
         cevo_window window = batch->windows->at[index];
@@ -60,23 +61,27 @@ static GArray *fetch_contacts(const cevo_batch *batch)
         cevo_crew crew = batch->crews[index];
         for (int rank = crew.first; rank < crew.first + crew.size; rank++) {
             int64_t first = MAX(rows.first, sent[rank]);
-            cevo_mail_add(&mail, rank, batch->stream->contacts + first, rows.end - first);
+            cevo_mail_add(&mail, rank, (const char *)items + first * item_size, rows.end - first);
             sent[rank] = rows.end;
         }
     }
     return cevo_mail_deliver(&mail, NULL);
 }
 
-static void build(cevo_snapshot *snapshot, const GArray *fetched)
+static void build(cevo_snapshot *snapshot, const GArray *contacts, const GArray *weights,
+                  bool weighs_by_count)
 {
     g_autofree cevo_contact *inside = CEVO_NEW(cevo_contact, snapshot->window.rows);
+    g_autofree double *their_weights = weights ? CEVO_NEW(double, snapshot->window.rows) : NULL;
     size_t count = 0;
-    for (guint i = 0; i < fetched->len; i++) {
-        cevo_contact contact = CEVO_ITEMS(cevo_contact, fetched)[i];
-        if (contact.time >= snapshot->window.start && contact.time < snapshot->window.end)
-            inside[count++] = contact;
+    for (guint i = 0; i < contacts->len; i++) {
+        cevo_contact contact = CEVO_ITEMS(cevo_contact, contacts)[i];
+        if (contact.time < snapshot->window.start || contact.time >= snapshot->window.end) continue;
+        if (weights) their_weights[count] = CEVO_ITEMS(double, weights)[i];
+        inside[count++] = contact;
     }
     cevo_snapshot_build(snapshot, inside, count);
+    if (weights || weighs_by_count) cevo_snapshot_weigh(snapshot, inside, their_weights, count);
 }
 
 static void release_snapshots(cevo_batch *batch)
@@ -95,10 +100,13 @@ bool cevo_batch_next(cevo_batch *batch)
     batch->first = batch->end;
     batch->end += batch_length(batch);
     cevo_team team = form_teams(batch);
-    g_autoptr(GArray) fetched = fetch_contacts(batch);
+    const cevo_stream *stream = batch->stream;
+    g_autoptr(GArray) contacts = fetch(batch, stream->contacts, sizeof *stream->contacts);
+    g_autoptr(GArray) weights =
+        stream->weights ? fetch(batch, stream->weights, sizeof(double)) : NULL;
     for (int i = 0; i < batch->count; i++) {
         batch->mine[i].team = team;
-        build(&batch->mine[i], fetched);
+        build(&batch->mine[i], contacts, weights, stream->weighs_by_count);
     }
     return true;
 }

@@ -1,6 +1,7 @@
 #include "windows/choice.h"
 
-#include "read/sort.h"
+#include "base/log.h"
+#include "kernels/sort.h"
 
 enum { ENOUGH_STEPS = 16, FEWEST_STEPS = 6, ROWS_A_STEP = 200, MOST_SINGLE_TICKS = 64 };
 enum { SAMPLED_PAIRS = 8, SAMPLED_NODES = 1 << 15, MOST_STEPS_A_WINDOW = 3 };
@@ -40,15 +41,20 @@ static GArray *round_steps(const cevo_stream *stream, const cevo_coverage *cover
     return steps;
 }
 
+static bool has_few_ticks(const cevo_stream *stream, const cevo_coverage *coverage)
+{
+    return stream->snapshot_files ||
+           coverage->end - coverage->start <=
+               MOST_SINGLE_TICKS * cevo_span_length(stream, coverage->tick);
+}
+
 cevo_span cevo_step_choose(const cevo_stream *stream, const cevo_coverage *coverage, int longer)
 {
     g_autoptr(GArray) list = round_steps(stream, coverage);
     const cevo_span *steps = CEVO_ITEMS(cevo_span, list);
     double whole = coverage->end - coverage->start;
     int64_t wanted = CLAMP(coverage->rows / ROWS_A_STEP, FEWEST_STEPS, ENOUGH_STEPS);
-    /* Data that come in a few steps are already snapshots. */
-    bool stepped = stream->snapshot_files ||
-                   whole <= MOST_SINGLE_TICKS * cevo_span_length(stream, coverage->tick);
+    bool stepped = has_few_ticks(stream, coverage);
     int chosen = 0, last = (int)list->len - 1;
     while (!stepped && chosen < last &&
            cevo_span_length(stream, steps[chosen + 1]) * wanted <= whole)
@@ -59,7 +65,7 @@ cevo_span cevo_step_choose(const cevo_stream *stream, const cevo_coverage *cover
 static void sort_distinct(GArray *list)
 {
     cevo_node *nodes = CEVO_ITEMS(cevo_node, list);
-    cevo_sort_records(nodes, list->len, sizeof *nodes, 0, NULL);
+    cevo_sort_by_key(nodes, list->len, sizeof *nodes);
     guint count = 0;
     for (guint i = 0; i < list->len; i++)
         if (!count || nodes[i] != nodes[count - 1]) nodes[count++] = nodes[i];
@@ -108,11 +114,15 @@ cevo_turnover cevo_windows_turnover(cevo_team world, const cevo_stream *stream,
     return (cevo_turnover){nodes * thinning / sampled, nodes ? carried / nodes : 0};
 }
 
-cevo_cut cevo_cut_choose(cevo_team world, const cevo_stream *stream, const cevo_coverage *coverage,
-                         cevo_span step)
+/* The fewest steps to a window that carry enough of the nodes over. */
+static cevo_cut choose_cut(cevo_team world, const cevo_stream *stream,
+                           const cevo_coverage *coverage, cevo_span step)
 {
     cevo_cut chosen = {step, step};
-    for (int steps = 1; steps <= MOST_STEPS_A_WINDOW && !stream->snapshot_files; steps++) {
+    /* Data that come in a few steps, months or years are already snapshots. */
+    if (has_few_ticks(stream, coverage) && (!stream->ticks_a_second || coverage->tick.months))
+        return chosen;
+    for (int steps = 1; steps <= MOST_STEPS_A_WINDOW; steps++) {
         cevo_cut cut = {cevo_span_times(step, steps), step};
         g_auto(cevo_windows) windows = {0};
         cevo_error unsuitable = {0};
@@ -123,4 +133,26 @@ cevo_cut cevo_cut_choose(cevo_team world, const cevo_stream *stream, const cevo_
         if (cevo_windows_turnover(world, stream, &windows, step).carried >= ENOUGH_CARRIED) break;
     }
     return chosen;
+}
+
+static const char *span_setting(const cevo_stream *stream, cevo_span span)
+{
+    g_autofree char *text = cevo_span_format(stream, span);
+    return g_intern_string(text);
+}
+
+int cevo_cut_settle(cevo_team world, const cevo_stream *stream, const cevo_coverage *coverage,
+                    cevo_settings *settings, cevo_cut *cut, cevo_error *err)
+{
+    if (settings->window && cevo_span_parse(stream, "window", settings->window, &cut->window, err))
+        return err->code;
+    if (!settings->step) settings->step = settings->window;
+    if (!settings->step)
+        settings->step = span_setting(stream, cevo_step_choose(stream, coverage, 0));
+    if (cevo_span_parse(stream, "step", settings->step, &cut->step, err) || settings->window)
+        return err->code;
+    settings->window = span_setting(stream, choose_cut(world, stream, coverage, cut->step).window);
+    cevo_log("chose --window %s --step %s; 'cevo inspect' compares others", settings->window,
+             settings->step);
+    return cevo_span_parse(stream, "window", settings->window, &cut->window, err);
 }

@@ -29,6 +29,6 @@ cevo_turnover cevo_windows_turnover(cevo_team world, const cevo_stream *stream,
  * it among round steps; below it if that is negative. */
 cevo_span cevo_step_choose(const cevo_stream *stream, const cevo_coverage *coverage, int longer);
 
-/* Collective. The fewest steps to a window, up to three, that carry half of the nodes over. */
-cevo_cut cevo_cut_choose(cevo_team world, const cevo_stream *stream, const cevo_coverage *coverage,
-                         cevo_span step);
+/* Collective. The settings' window and step. What they leave open is chosen, and stored in them. */
+int cevo_cut_settle(cevo_team world, const cevo_stream *stream, const cevo_coverage *coverage,
+                    cevo_settings *settings, cevo_cut *cut, cevo_error *err);

@@ -130,6 +130,9 @@ static bool fit_grid(const cevo_stream *stream, const double *at, guint count, d
     double tick = (at[count - 1] - at[0]) / steps, early = 0;
     if (hour && tick > hour / 2 && fabs(remainder(tick, hour)) < tick / 100)
         tick = hour * round(tick / hour);
+    char digits[G_ASCII_DTOSTR_BUF_SIZE]; /* so that a user can type it */
+    tick = whole ? round(tick)
+                 : g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, "%.7g", tick), NULL);
     for (guint i = 0; i < count; i++) {
         double off = remainder(at[i] - at[0], tick);
         if (fabs(off) > GRID_TOLERANCE * tick) return false;

@@ -2,6 +2,8 @@
 
 #include "kernels/sort.h"
 
+#include <stdlib.h>
+
 /* One end of a contact, and where its slot goes. */
 typedef struct {
     cevo_node node;
@@ -40,6 +42,49 @@ void cevo_snapshot_build(cevo_snapshot *snapshot, const cevo_contact *contacts, 
     g_free(ends);
     snapshot->graph = cevo_graph_from_pairs(n, pairs, ones, kept);
     snapshot->repeats = g_steal_pointer(&snapshot->graph.weights);
+}
+
+cevo_slot cevo_snapshot_slot(const cevo_snapshot *snapshot, cevo_node node)
+{
+    const cevo_node *found =
+        bsearch(&node, snapshot->nodes, snapshot->graph.n, sizeof node, cevo_compare_nodes);
+    return found ? (cevo_slot)(found - snapshot->nodes) : -1;
+}
+
+/* The bits of a double that is not negative rise with it, so it serves as a sort key. */
+typedef struct {
+    double weight;
+    cevo_pair ends;
+} weighed_pair;
+
+void cevo_snapshot_weigh(cevo_snapshot *snapshot, const cevo_contact *contacts,
+                         const double *weights, size_t count)
+{
+    cevo_graph *graph = &snapshot->graph;
+    int64_t arcs = graph->offsets[graph->n];
+    graph->weights = CEVO_NEW(double, arcs);
+    if (!weights) {
+        memcpy(graph->weights, snapshot->repeats, arcs * sizeof *weights);
+        return;
+    }
+    g_autofree weighed_pair *pairs = CEVO_NEW(weighed_pair, count);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (contacts[i].source != contacts[i].target)
+            pairs[kept++] = (weighed_pair){weights[i],
+                                           {cevo_snapshot_slot(snapshot, contacts[i].source),
+                                            cevo_snapshot_slot(snapshot, contacts[i].target)}};
+    cevo_sort_by_key(pairs, kept, sizeof *pairs);
+    for (size_t i = 0; i < kept; i++) {
+        graph->weights[cevo_graph_find_arc(graph, pairs[i].ends.u, pairs[i].ends.v)] +=
+            pairs[i].weight;
+        graph->weights[cevo_graph_find_arc(graph, pairs[i].ends.v, pairs[i].ends.u)] +=
+            pairs[i].weight;
+    }
+    /* An edge of no weight stays an edge, and a graph's weights are positive. */
+    double least = kept && pairs[kept - 1].weight > 1e-100 ? 1e-12 * pairs[kept - 1].weight : 1;
+    for (int64_t arc = 0; arc < arcs; arc++)
+        if (!graph->weights[arc]) graph->weights[arc] = least;
 }
 
 void cevo_snapshot_clear(cevo_snapshot *snapshot)

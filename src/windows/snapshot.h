@@ -19,6 +19,14 @@ typedef struct {
 /* Local. Builds the nodes, graph and repeats from contacts in any order. */
 void cevo_snapshot_build(cevo_snapshot *snapshot, const cevo_contact *contacts, size_t count);
 
+/* Local. Gives a built snapshot's edges the sums of their contacts' weights, which do not depend on
+ * the contacts' order. With NULL for the weights, each contact weighs 1. */
+void cevo_snapshot_weigh(cevo_snapshot *snapshot, const cevo_contact *contacts,
+                         const double *weights, size_t count);
+
+/* Local. -1 for a node with no edge in the window. */
+cevo_slot cevo_snapshot_slot(const cevo_snapshot *snapshot, cevo_node node);
+
 static inline int64_t cevo_membership_count(const cevo_snapshot *snapshot)
 {
     return snapshot->communities.offsets[snapshot->communities.count];

@@ -70,7 +70,7 @@ char *cevo_span_format(const cevo_stream *stream, cevo_span span)
         if (size >= 1 && fmod(whole, size) == 0)
             return g_strdup_printf("%.0f%s", whole / size, units[i].name);
     }
-    return cevo_time_format(span.length, 0);
+    return g_strdup_printf("%.15g", span.length);
 }
 
 double cevo_span_length(const cevo_stream *stream, cevo_span span)
@@ -159,7 +159,8 @@ char *cevo_time_format(double time, double ticks_a_second)
 double cevo_rounding_slack(const cevo_stream *stream, cevo_span step)
 {
     if (stream->ticks_a_second || step.length == floor(step.length)) return 0;
-    /* 0.1 is exact but for binary; 0.038462 stands for some fraction, as the times then do. */
-    double digits = step.length / pow(10, floor(log10(step.length)) - 2);
-    return step.length * (fabs(digits - round(digits)) < 1e-9 ? 1e-9 : 2e-3);
+    /* 0.1 and 365.25 are exact but for binary; 0.038462 stands for a fraction, as its times do. */
+    double places = fmax(4, 2 - floor(log10(step.length))), digits = step.length * pow(10, places);
+    bool exact = fabs(digits - round(digits)) < 1e-13 * digits;
+    return exact ? 1e-9 * step.length : fmin(2e-3 * step.length, 1e-4);
 }

@@ -9,11 +9,16 @@ typedef struct {
     double length;
 } cevo_span;
 
+static inline bool cevo_span_equal(cevo_span a, cevo_span b)
+{
+    return a.months == b.months && a.length == b.length;
+}
+
 /* `setting` is for messages. Where the times are plain numbers, 90d takes them for seconds. */
 int cevo_span_parse(const cevo_stream *stream, const char *setting, const char *text,
                     cevo_span *span, cevo_error *err);
 
-/* Text that parses to the same span. The caller frees it. */
+/* As a user would type it. The caller frees it. */
 char *cevo_span_format(const cevo_stream *stream, cevo_span span);
 
 /* With months at their mean length. */

@@ -64,6 +64,23 @@ static int refuse_cut(const cevo_stream *stream, const cevo_coverage *coverage, 
         end, span, better);
 }
 
+static void count_rows(cevo_team world, const cevo_stream *stream, double slack,
+                       cevo_windows *windows)
+{
+    g_autofree int64_t *rows = CEVO_NEW(int64_t, windows->count + 1);
+    int64_t reached = 0;
+    for (int k = 0; k < windows->count; k++) {
+        cevo_range range =
+            cevo_stream_between(stream, windows->at[k].start - slack, windows->at[k].end - slack);
+        rows[k] = range.end - range.first;
+        rows[windows->count] += range.end - MAX(range.first, reached);
+        reached = range.end;
+    }
+    cevo_team_reduce(world, rows, windows->count + 1, MPI_INT64_T, MPI_SUM);
+    for (int k = 0; k < windows->count; k++) windows->at[k].rows = rows[k];
+    windows->rows = rows[windows->count];
+}
+
 int cevo_windows_lay(cevo_team world, const cevo_stream *stream, const cevo_coverage *coverage,
                      cevo_cut cut, cevo_windows *windows, cevo_error *err)
 {
@@ -78,15 +95,8 @@ int cevo_windows_lay(cevo_team world, const cevo_stream *stream, const cevo_cove
 
     windows->count = count;
     windows->at = CEVO_NEW(cevo_window, count);
-    g_autofree int64_t *rows = CEVO_NEW(int64_t, count);
-    double slack = cevo_rounding_slack(stream, cut.step);
-    for (int k = 0; k < count; k++) {
-        cevo_window window = windows->at[k] = window_at(stream, origin, cut, k);
-        cevo_range range = cevo_stream_between(stream, window.start - slack, window.end - slack);
-        rows[k] = range.end - range.first;
-    }
-    cevo_team_reduce(world, rows, count, MPI_INT64_T, MPI_SUM);
-    for (int k = 0; k < count; k++) windows->at[k].rows = rows[k];
+    for (int k = 0; k < count; k++) windows->at[k] = window_at(stream, origin, cut, k);
+    count_rows(world, stream, cevo_rounding_slack(stream, cut.step), windows);
     cevo_window next = window_at(stream, origin, cut, count);
     windows->next_start = next.start;
     windows->next_end = next.end;
@@ -99,24 +109,8 @@ static void snap_to(cevo_stream *stream, double bound, double slack)
     for (int64_t i = short_of.first; i < short_of.end; i++) stream->contacts[i].time = bound;
 }
 
-/* Leaves the rows in each window, and returns the rows in any. */
-static int64_t count_rows(cevo_team world, const cevo_stream *stream, cevo_windows *windows)
-{
-    g_autofree int64_t *rows = CEVO_NEW(int64_t, windows->count + 1);
-    int64_t reached = 0;
-    for (int k = 0; k < windows->count; k++) {
-        cevo_range range = cevo_stream_between(stream, windows->at[k].start, windows->at[k].end);
-        rows[k] = range.end - range.first;
-        rows[windows->count] += range.end - MAX(range.first, reached);
-        reached = range.end;
-    }
-    cevo_team_reduce(world, rows, windows->count + 1, MPI_INT64_T, MPI_SUM);
-    for (int k = 0; k < windows->count; k++) windows->at[k].rows = rows[k];
-    return rows[windows->count];
-}
-
 static void log_windows(const cevo_stream *stream, const cevo_settings *settings,
-                        const cevo_coverage *coverage, const cevo_windows *windows, int64_t used)
+                        const cevo_coverage *coverage, const cevo_windows *windows)
 {
     g_autofree char *start = cevo_time_format(windows->at[0].start, stream->ticks_a_second);
     g_autofree char *end =
@@ -129,33 +123,11 @@ static void log_windows(const cevo_stream *stream, const cevo_settings *settings
     cevo_log("%d snapshot%s of %s, one every %s, from %s to %s", windows->count,
              windows->count > 1 ? "s" : "", settings->window, settings->step, start, end);
     if (empty) cevo_log("%d of the snapshots %s empty", empty, empty > 1 ? "are" : "is");
-    if (used < stream->rows)
-        cevo_log("%" PRId64 " rows fall outside the windows, %" PRId64 " of them at stray times%s",
-                 stream->rows - used, MIN(coverage->strays, stream->rows - used),
-                 coverage->strays ? " (--start and --end take those in)" : "");
-}
-
-static const char *span_setting(const cevo_stream *stream, cevo_span span)
-{
-    g_autofree char *text = cevo_span_format(stream, span);
-    return g_intern_string(text);
-}
-
-static int settle_cut(cevo_team world, const cevo_stream *stream, const cevo_coverage *coverage,
-                      cevo_settings *settings, cevo_cut *cut, cevo_error *err)
-{
-    if (settings->window && cevo_span_parse(stream, "window", settings->window, &cut->window, err))
-        return err->code;
-    if (!settings->step) settings->step = settings->window;
-    if (!settings->step)
-        settings->step = span_setting(stream, cevo_step_choose(stream, coverage, 0));
-    if (cevo_span_parse(stream, "step", settings->step, &cut->step, err) || settings->window)
-        return err->code;
-    *cut = cevo_cut_choose(world, stream, coverage, cut->step);
-    settings->window = span_setting(stream, cut->window);
-    cevo_log("chose --window %s --step %s; 'cevo inspect' compares others", settings->window,
-             settings->step);
-    return CEVO_OK;
+    if (windows->rows < stream->rows)
+        cevo_log("rows outside the windows: %" PRId64, stream->rows - windows->rows);
+    if (coverage->strays)
+        cevo_log("rows at stray times: %" PRId64 "; --start and --end would take them in",
+                 coverage->strays);
 }
 
 int cevo_windows_plan(cevo_team world, cevo_stream *stream, cevo_settings *settings,
@@ -165,7 +137,7 @@ int cevo_windows_plan(cevo_team world, cevo_stream *stream, cevo_settings *setti
     cevo_coverage coverage;
     cevo_cut cut;
     if (cevo_coverage_find(world, stream, settings, &coverage, err) ||
-        settle_cut(world, stream, &coverage, settings, &cut, err) ||
+        cevo_cut_settle(world, stream, &coverage, settings, &cut, err) ||
         cevo_windows_lay(world, stream, &coverage, cut, windows, err))
         return err->code;
     double slack = cevo_rounding_slack(stream, cut.step);
@@ -173,7 +145,8 @@ int cevo_windows_plan(cevo_team world, cevo_stream *stream, cevo_settings *setti
         snap_to(stream, windows->at[k].start, slack);
         snap_to(stream, windows->at[k].end, slack);
     }
-    log_windows(stream, settings, &coverage, windows, count_rows(world, stream, windows));
+    if (slack) count_rows(world, stream, 0, windows);
+    log_windows(stream, settings, &coverage, windows);
     return CEVO_OK;
 }
 

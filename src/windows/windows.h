@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     int32_t count; /* at least 1 */
     cevo_window *at;
+    int64_t rows;                /* in any window */
     double next_start, next_end; /* the window after the last, which the forecast is about */
     double ticks_a_second;       /* 0 unless the times count from the Unix epoch */
 } cevo_windows;
