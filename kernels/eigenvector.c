@@ -9,7 +9,7 @@
 
 /* Residuals |A x - value x|, over the value: the one to aim for, the one that needs no restart, and
  * the one below which a rise is put down to rounding. */
-static const double tolerance = 1e-13, acceptable = 1e-12, noisy = 1e-9;
+static const double tolerance = 1e-13, acceptable = 1e-12, noisy = 1e-11;
 enum { MOST_ROUNDS = 4, MOST_STEPS_PER_NODE = 4 };
 
 /* The tridiagonal matrix T that the iteration builds, a row a step. */
@@ -77,11 +77,19 @@ static double leading_pair(step *steps, int count, double low)
     return shift;
 }
 
+/* By halves: added in a row, many equal terms all round the same way. */
+static double dot(const double *a, const double *b, cevo_slot n)
+{
+    cevo_slot half = n / 2;
+    if (n > 16) return dot(a, b, half) + dot(a + half, b + half, n - half);
+    double sum = 0;
+    for (cevo_slot i = 0; i < n; i++) sum += a[i] * b[i];
+    return sum;
+}
+
 static void start_from(lanczos *l, const double *vector)
 {
-    double square = 0;
-    for (cevo_slot v = 0; v < l->graph.n; v++) square += vector[v] * vector[v];
-    double scale = 1 / sqrt(square);
+    double scale = 1 / sqrt(dot(vector, vector, l->graph.n));
     for (cevo_slot v = 0; v < l->graph.n; v++) {
         l->current[v] = vector[v] * scale;
         l->previous[v] = 0;
@@ -93,7 +101,7 @@ static void advance(lanczos *l, int j)
 {
     const cevo_graph graph = l->graph;
     double *current = l->current, *next = l->previous;
-    double before = j ? l->steps[j - 1].beside : 0, diagonal = 0, square = 0;
+    double before = j ? l->steps[j - 1].beside : 0;
     double units = l->units, unit = 1 / units;
     int64_t *fixed = l->fixed;
     for (cevo_slot v = 0; v < graph.n; v++) fixed[v] = (int64_t)(current[v] * units);
@@ -102,12 +110,10 @@ static void advance(lanczos *l, int j)
         for (int64_t arc = graph.offsets[v]; arc < graph.offsets[v + 1]; arc++)
             sum += fixed[graph.neighbours[arc]];
         next[v] = sum * unit - before * next[v];
-        diagonal += next[v] * current[v];
     }
-    for (cevo_slot v = 0; v < graph.n; v++) {
-        next[v] -= diagonal * current[v];
-        square += next[v] * next[v];
-    }
+    double diagonal = dot(next, current, graph.n);
+    for (cevo_slot v = 0; v < graph.n; v++) next[v] -= diagonal * current[v];
+    double square = dot(next, next, graph.n);
     l->steps[j].diagonal = diagonal;
     l->steps[j].beside = sqrt(square);
     double scale = square > 0 ? 1 / sqrt(square) : 0;

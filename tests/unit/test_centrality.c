@@ -90,13 +90,15 @@ static void twins(GArray *pairs, cevo_slot n, uint64_t seed)
     }
 }
 
-/* A ring of n / 3 diamonds: slot 3 i reaches slot 3 i + 3 through either slot between them. */
+/* A ring in which every STRIDE-th slot reaches the next through any of the slots between them. */
+enum { STRIDE = 17 };
+
 static void diamonds(GArray *pairs, cevo_slot n, uint64_t seed G_GNUC_UNUSED)
 {
     for (cevo_slot v = 0; v < n; v++) {
-        if (v % 3 == 0) continue;
-        join(pairs, v, v - v % 3);
-        join(pairs, v, (v - v % 3 + 3) % n);
+        if (v % STRIDE == 0) continue;
+        join(pairs, v, v - v % STRIDE);
+        join(pairs, v, (v - v % STRIDE + STRIDE) % n);
     }
 }
 
@@ -229,11 +231,11 @@ TEST(an_empty_graph_is_accepted)
 
 TEST(a_long_path_has_a_sine_for_its_eigenvector)
 {
-    enum { N = 3001 };
+    enum { N = 8001 };
     g_auto(cevo_graph) graph = build(path, N, 0);
     g_autofree node_features *features = exact_features(&graph);
     for (cevo_slot v = 0; v < N; v++) {
-        assert_near(features[v][CEVO_EIGENVECTOR], sin(G_PI * (v + 1) / (N + 1)), 1e-9);
+        assert_near(features[v][CEVO_EIGENVECTOR], sin(G_PI * (v + 1) / (N + 1)), 1e-8);
         assert_near(features[v][CEVO_BETWEENNESS], v * (N - 1 - v), 0);
     }
 }
@@ -256,21 +258,22 @@ TEST(hubs_of_huge_degree_have_their_closed_forms)
 /* Opposite nodes have more than 2^1024 shortest paths between them. */
 TEST(path_counts_do_not_overflow)
 {
-    enum { DIAMONDS = 2061, N = 3 * DIAMONDS };
+    enum { DIAMONDS = 521, N = STRIDE * DIAMONDS };
     g_auto(cevo_graph) graph = build(diamonds, N, 0);
     g_autofree node_features *features = exact_features(&graph);
     /* A pair adds one less than its distance to the sum of betweenness. */
     double total = 0, expected = 0;
     for (cevo_slot v = 0; v < N; v++) {
         for (int column = 0; column < CEVO_CENTRALITIES; column++) {
-            double alike = features[v % 3 > 0][column];
+            double alike = features[v % STRIDE > 0][column];
             assert_near(features[v][column], alike, 1e-11 * alike);
         }
         total += features[v][CEVO_BETWEENNESS];
         expected += (N - 1) * (1 / features[v][CEVO_CLOSENESS] - 1) / 2;
     }
     assert_near(total, expected, 1e-11 * expected);
-    assert_near(features[0][CEVO_CLOSENESS], (N - 1) / (1.5 * DIAMONDS * DIAMONDS + 0.5), 1e-15);
+    double farness = (STRIDE * DIAMONDS * DIAMONDS + STRIDE - 2) / 2.0;
+    assert_near(features[0][CEVO_CLOSENESS], (N - 1) / farness, 1e-15);
 }
 
 /* Plays the parts of a share one after another. Each adds its values to the running totals, so the
