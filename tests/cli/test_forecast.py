@@ -16,8 +16,8 @@ EVENTS = ["continue", "dissolve", "grow", "merge", "shrink", "split"]
 @pytest.fixture(scope="module")
 def finished(network, tmp_path_factory):
     output = tmp_path_factory.mktemp("forecast") / "run.h5"
-    deck = ROOT / "inputs" / "sample.ini"
-    return output, cevo("run", network, "--deck", deck, "-o", output, *QUICK, ranks=2)
+    options = ("--window", "30d", "--method", "mcep,mfpsf", *QUICK)
+    return output, cevo("run", network, "-o", output, *options, ranks=2)
 
 
 @pytest.fixture
@@ -32,11 +32,12 @@ def communities(rows):
     return groups
 
 
-@pytest.mark.parametrize("detector", ["lfm", "leiden", "louvain"])
-def test_planted_events_are_recovered(network, tmp_path, detector):
+# At resolution 1, modularity joins two communities as soon as they begin to meet.
+@pytest.mark.parametrize("detector, resolution", [("lfm", 1), ("leiden", 4), ("louvain", 4)])
+def test_planted_events_are_recovered(network, tmp_path, detector, resolution):
     output = tmp_path / "run.h5"
-    options = ("--window", "30d", "--detector", detector, "--method", "none")
-    cevo("run", network, "-o", output, *options)
+    options = ("--window", "30d", "--detector", detector, "--resolution", resolution)
+    cevo("run", network, "-o", output, "--method", "none", *options)
     with open(f"{network}.truth.csv") as file:
         truth = list(csv.DictReader(file))
     fates = {(row["snapshot"], row["community"]): row["event"] for row in truth if row["event"]}
@@ -85,10 +86,19 @@ def test_scores_are_those_of_the_stored_predictions(run):
         assert float(row["skill_low"]) < float(row["skill_high"])
 
 
-def test_both_methods_learn_that_large_communities_split(run):
-    for row in table(run, "scores"):
-        if row["event"] == "split":
-            assert float(row["auc"]) > 0.65
+def test_both_methods_learn_from_the_sample_that_large_communities_split(tmp_path):
+    cevo(
+        "run",
+        "--deck",
+        ROOT / "inputs" / "sample.ini",
+        "-o",
+        tmp_path / "run.h5",
+        *QUICK,
+        "--method",
+        "mcep,mfpsf",
+    )
+    scores = [row for row in table(tmp_path / "run.h5", "scores") if row["event"] == "split"]
+    assert [float(row["auc"]) > 0.65 for row in scores] == [True, True]
 
 
 def test_the_forecast_covers_the_last_snapshot(finished):
