@@ -2,7 +2,7 @@
 
 #include "kernels/dispatch.h"
 
-enum { MOST_SHARDS = 64, FIRST_SHARDED = 20000, ROUNDS = 10 };
+enum { MOST_SHARDS = 64, FIRST_SHARDED = 20000, ROUNDS = 5 };
 
 /* Changes are added in fixed point, raised to be positive: two 32-bit sums then travel in one
  * int64_t, and never carry into each other. */
