@@ -46,6 +46,11 @@ static void report_counts(const cevo_stream *stream, const cevo_coverage *covera
     g_string_append_printf(report,
                            "self-loops  %" PRId64 ", dropped\nstray times %" PRId64 ", dropped\n",
                            stream->self_loops, coverage->strays);
+    if (stream->twins)
+        g_string_append_printf(report,
+                               "twins       %" PRId64
+                               ", names that are another but for how an accent is encoded\n",
+                               stream->twins);
     if (stream->comments)
         g_string_append_printf(report, "comments    %" PRId64 " among the rows\n",
                                stream->comments);

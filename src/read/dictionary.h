@@ -33,4 +33,7 @@ void cevo_dictionary_add(cevo_dictionary *dictionary, cevo_node node, cevo_field
 int cevo_dictionary_divide(cevo_team world, cevo_dictionary *dictionary, cevo_names *names,
                            cevo_error *err);
 
+/* Collective. How many names are another name but for the encoding of an accent. */
+int64_t cevo_names_count_twins(cevo_team world, const cevo_names *names, uint64_t seed);
+
 void cevo_dictionary_clear(cevo_dictionary *dictionary);

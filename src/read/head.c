@@ -132,7 +132,7 @@ static void describe_column(const table *split, int index, cevo_head_column *col
 /* Errs towards yes, so that a faulty first row is refused and not taken for a title. */
 static bool is_row(const cevo_head *head, const cevo_line *row)
 {
-    if (row->comment || row->filled < 2) return false;
+    if (row->comment || row->filled < 2) return row->open_quote && !row->marked;
     bool full = row->count == head->width, recurs = false;
     int typed = 0, agreeing = 0;
     for (int i = 0; i < MIN(head->width, CEVO_MOST_COLUMNS); i++) {
@@ -144,6 +144,15 @@ static bool is_row(const cevo_head *head, const cevo_line *row)
         agreeing += column->kind && kind_of(row->fields[i]) == column->kind;
     }
     return recurs || all_numbers(row) || (full && 2 * agreeing >= typed && (typed || !row->marked));
+}
+
+/* Below a header, only a row of units is not data. */
+static bool is_units(const cevo_line *row)
+{
+    for (int i = 0; i < row->room; i++)
+        for (size_t at = 0; at < row->fields[i].length; at++)
+            if (g_ascii_isdigit(row->fields[i].text[at])) return false;
+    return !row->fields[0].length || strchr("([-", *row->fields[0].text);
 }
 
 /* A header may be written as a comment. */
@@ -166,36 +175,47 @@ static int count_titles(const cevo_line *row, bool is_title(const char *name))
     return titles;
 }
 
-/* Returns the index of the first row among the lines. */
+static void note_comment(cevo_field comment, cevo_head *head)
+{
+    g_autofree char *text = g_strndup(comment.text, comment.length);
+    head->bipartite |= g_str_has_prefix(text, "% bip ");
+    head->konect |= g_regex_match_simple("^% *(a?sym|bip) |^%%Matrix", text, G_REGEX_RAW, 0);
+}
+
+static void take_header(const cevo_line *names, cevo_head *head)
+{
+    head->header_width = names->count;
+    for (int i = 0; i < CEVO_MOST_COLUMNS; i++) {
+        g_free(head->columns[i].name);
+        head->columns[i].name = i < names->room ? cevo_field_show(names->fields[i]) : NULL;
+    }
+}
+
+/* The header is the line with the most names that we know, or the last of those that tie. Returns
+ * the index of the first row among the lines. */
 static guint read_preamble(table *split, bool is_title(const char *name), cevo_head *head,
                            const line **header)
 {
     int best = 0;
     guint i = 0;
     for (; i < split->lines->len; i++) {
-        line *next = &CEVO_ITEMS(line, split->lines)[i];
-        int titles = count_titles(&next->row, is_title);
-        bool named = titles >= 2 && !*header && kind_of(next->row.fields[next->row.room - 1]) == 0;
-        if (!named && is_row(head, &next->row)) break;
-        g_autofree char *text = g_strndup(next->text.text, next->text.length);
-        head->konect |= next->row.comment &&
-                        g_regex_match_simple("^% *(a?sym|bip) |^%%Matrix", text, G_REGEX_RAW, 0);
-        head->bipartite |= g_str_has_prefix(text, "% bip ");
-        head->titles += !next->row.marked;
-        cevo_line names = without_mark(next->row);
-        titles = count_titles(&names, is_title);
-        bool fits = names.count == head->width, prose = next->row.marked || split->separator == ' ';
-        if (names.filled < 2 ||
-            (next->row.marked ? !fits || titles < 2 : !fits && titles < 2 + prose))
-            continue;
-        if (titles < best) continue;
+        const line *next = &CEVO_ITEMS(line, split->lines)[i];
+        const cevo_line *row = &next->row;
+        bool headed = *header && best >= 2 && !(*header)->row.marked;
+        bool named = count_titles(row, is_title) >= 2 && !kind_of(row->fields[row->room - 1]);
+        if (headed && !row->marked && !is_units(row) && head->header_width == head->width) break;
+        if ((!named || headed) && is_row(head, row)) break;
+        if (row->comment) note_comment(next->text, head);
+        head->titles += !row->marked;
+
+        cevo_line names = without_mark(*row);
+        int titles = count_titles(&names, is_title);
+        bool fits = names.count == head->width;
+        int needed = row->marked ? (fits ? 2 : INT_MAX) : fits ? 0 : 2 + (split->separator == ' ');
+        if (names.filled < 2 || titles < MAX(needed, best)) continue;
         best = titles;
         *header = next;
-        head->header_width = names.count;
-        for (int c = 0; c < CEVO_MOST_COLUMNS; c++) {
-            g_free(head->columns[c].name);
-            head->columns[c].name = c < names.room ? cevo_field_show(names.fields[c]) : NULL;
-        }
+        take_header(&names, head);
     }
     head->titles -= *header && !(*header)->row.marked;
     return i;

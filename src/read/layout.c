@@ -17,8 +17,8 @@ static const char time_title[] =
     "^(t|ts|(unix|epoch)?time(s|stamps?|set|step)?|unixts|epoch|date|datetime|when|step|snapshot)$";
 static const char period_title[] = "^(year|month|week|day|hour|period|round|wave|frame)$";
 static const char timely_title[] = "^$|^[a-vx-z]$|^(v|x|c|col|column|field)[0-9]$|^time|date";
-static const char other_title[] = "^(|id|idx|index|row|unnamed0|w|type|label|sign)$|weight|rating|"
-                                  "duration|score|amount|value|^count|bytes";
+#define AMOUNTS "^(w|sign)$|weight|rating|duration|score|amount|value|^count$|bytes"
+static const char other_title[] = "^(|id|idx|index|row|unnamed0|type|label)$|" AMOUNTS;
 
 static bool matches(const char *name, const char *pattern)
 {
@@ -127,6 +127,7 @@ static int find_time(const cevo_head *head, cevo_layout *layout)
 static void find_other_ends(const cevo_head *head, int *column)
 {
     column_set left = filled(head) & ~COLUMN(column[CEVO_TIME]) & ~COLUMN(column[CEVO_WEIGHT]);
+    left &= ~titled(head, AMOUNTS);
     if (__builtin_popcountll(left) > 2) left &= ~titled(head, other_title);
     int source = first_of(left), target = first_of(left & ~COLUMN(source));
     if (target < 0) return;
@@ -242,8 +243,7 @@ static void summarise(const cevo_head *head, cevo_layout *layout)
         const char *name = head->columns[index].name;
         g_string_append_printf(text, "%s %s is %d", role ? "," : ":", role_names[role], index + 1);
         if (name) g_string_append_printf(text, " '%s'", name);
-        if (name && role <= CEVO_TARGET)
-            g_strlcpy(layout->titles[role], name, sizeof *layout->titles);
+        if (name) g_strlcpy(layout->titles[role], name, sizeof *layout->titles);
     }
     if (head->bipartite)
         g_string_append(text, "; the network is bipartite, but a name in both columns is one node");

@@ -13,8 +13,8 @@ typedef struct {
     int first_line;         /* the lines above the first row */
     int column[CEVO_ROLES]; /* from 0; -1 for no time or no weight */
     cevo_time_kind time_kind;
-    bool by_position;    /* only its place says that the time column is one */
-    char titles[2][128]; /* of the source and target, to recognise a header that comes again */
+    bool by_position;             /* only its place says that the time column is one */
+    char titles[CEVO_ROLES][128]; /* empty without a header */
 
     char summary[1024], table[4096]; /* all of this in a line, and with a line a column */
     char excerpt[640];               /* the first rows */

@@ -157,3 +157,22 @@ void cevo_names_number(cevo_team world, const cevo_names *names, const cevo_node
     for (size_t i = count; i-- > 0;)
         numbers[i] = CEVO_ITEMS(int64_t, answers)[--counts[cevo_scale(nodes[i], world.size)]];
 }
+
+int64_t cevo_names_count_twins(cevo_team world, const cevo_names *names, uint64_t seed)
+{
+    g_autoptr(GArray) composed = CEVO_LIST(cevo_node);
+    for (const char *name = names->text, *end; name < names->text + names->text_size;
+         name = end + 1) {
+        bool may_compose = false; /* marks that combine begin at U+0300 */
+        for (end = name; *end; end++) may_compose |= (uint8_t)*end >= 0xcc;
+        g_autofree char *usual = may_compose ? g_utf8_normalize(name, -1, G_NORMALIZE_NFC) : NULL;
+        if (!usual || g_str_equal(usual, name)) continue;
+        cevo_node node = cevo_key_of_text(seed, usual, strlen(usual));
+        g_array_append_val(composed, node);
+    }
+    g_autofree int64_t *numbers = CEVO_NEW(int64_t, composed->len);
+    cevo_names_number(world, names, CEVO_ITEMS(cevo_node, composed), composed->len, numbers);
+    int64_t twins = 0;
+    for (guint i = 0; i < composed->len; i++) twins += numbers[i] >= 0;
+    return cevo_team_sum(world, twins);
+}

@@ -60,7 +60,7 @@ static int choose_reading(cevo_team world, const cevo_findings *findings, cevo_p
 
 /* How many of the numbers are of each sort. */
 typedef struct {
-    int64_t unix_times[4], compact, years, negative;
+    int64_t unix_times[4], compact, sheet_days, years, negative;
 } census;
 
 static census take_census(cevo_team world, const cevo_parser *parser)
@@ -72,6 +72,7 @@ static census take_census(cevo_team world, const cevo_parser *parser)
             found.unix_times[(ticks > 1) + (ticks > 1e3) + (ticks > 1e6)]++;
         else
             found.compact += !isnan(cevo_compact_date(time));
+        found.sheet_days += time >= 20000 && time < 80000;
         found.years += time >= 1000 && time < 2200;
         found.negative += time < 0;
     }
@@ -90,13 +91,25 @@ static int expand_compact_dates(cevo_team world, cevo_parser *parser, cevo_strea
     }
     cevo_team_reduce(world, &invalid, 1, MPI_DOUBLE, MPI_MIN);
     stream->unit = "dates";
-    stream->spelling = "digits only";
+    stream->spelling = "in digits alone";
     stream->ticks_a_second = 1;
     if (isinf(invalid)) return CEVO_OK;
     return cevo_fail(err, CEVO_BAD_INPUT,
                      "%s: the times are dates such as 20240131, but %.15g is none; correct it, or "
                      "give --time-format steps",
                      stream->source, invalid);
+}
+
+/* A spreadsheet that loses a date's format shows the days since 30 December 1899. */
+static int expand_sheet_days(cevo_parser *parser, cevo_stream *stream)
+{
+    double origin = cevo_day_start(1899, 12, 30);
+    for (int64_t i = 0; i < parser->count; i++)
+        parser->contacts[i].time = origin + round(parser->contacts[i].time * CEVO_DAY);
+    stream->unit = "dates";
+    stream->spelling = "as a spreadsheet's day numbers";
+    stream->ticks_a_second = 1;
+    return CEVO_OK;
 }
 
 static int find_unit(cevo_team world, double ticks_a_second, cevo_parser *parser,
@@ -118,6 +131,8 @@ static int find_unit(cevo_team world, double ticks_a_second, cevo_parser *parser
         if (found.unix_times[i] > found.unix_times[commonest]) commonest = i;
     }
     if (found.compact > 0.95 * rows) return expand_compact_dates(world, parser, stream, err);
+    if (found.sheet_days > 0.99 * rows && strcasestr(stream->layout.titles[CEVO_TIME], "date"))
+        return expand_sheet_days(parser, stream);
     if (unix_times > 0.9 * rows) {
         stream->unit = units[commonest];
         stream->ticks_a_second = pow(1000, commonest);

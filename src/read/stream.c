@@ -91,6 +91,10 @@ static void log_stream(const cevo_stream *stream)
              stream->names.total, stream->unit, stream->spelling ? ", spelt " : "",
              stream->spelling ? stream->spelling : "");
     if (stream->self_loops) cevo_log("self-loops dropped: %" PRId64, stream->self_loops);
+    if (stream->twins)
+        cevo_log(
+            "names that are another but for how an accent is encoded, and are kept apart: %" PRId64,
+            stream->twins);
     if (stream->comments) cevo_log("comments skipped among the rows: %" PRId64, stream->comments);
 }
 
@@ -117,6 +121,7 @@ int cevo_stream_read(cevo_team world, const cevo_settings *settings, cevo_stream
     if (stream->layout.column[CEVO_WEIGHT] >= 0)
         stream->weights = g_renew(double, g_steal_pointer(&parser.weights), parser.count + 1);
     stream->weighs_by_count = settings->weight && !stream->weights;
+    stream->twins = cevo_names_count_twins(world, &stream->names, settings->seed);
     count_and_sum(world, stream);
     cevo_stream_sort(stream);
     if (stream->self_loops == stream->rows)

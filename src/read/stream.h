@@ -23,6 +23,7 @@ typedef struct {
 
     cevo_layout layout;     /* of the first file that has a row */
     int64_t comments;       /* lines skipped among the rows */
+    int64_t twins;          /* names that are another but for the encoding of an accent */
     int32_t snapshot_files; /* 0 unless each file is a snapshot, whose time is its place from 0 */
     double ticks_a_second;  /* 0 unless the times count from the Unix epoch */
     bool in_years, weighs_by_count;
