@@ -110,7 +110,9 @@ static const cevo_setting settings[] = {
     {"l2", CEVO_TRAINING, REAL(l2, 1e-6, 1e6, 1), "The L2 penalty of logistic regression."},
     {"trees", CEVO_TRAINING, INTEGER(trees, 1, 10000, 100), "The trees in a forest."},
     {"depth", CEVO_TRAINING, INTEGER(depth, 1, 30, 16), "The greatest depth of a forest's tree."},
-    {"bins", CEVO_TRAINING, INTEGER(bins, 2, 256, 32),
+    {"leaf", CEVO_TRAINING, INTEGER(leaf, 0, 1e6, 0),
+     "The fewest rows in a forest's leaf; 0 is half the square root of the training rows."},
+    {"bins", CEVO_TRAINING, INTEGER(bins, 2, 256, 16),
      "The quantile bins of a feature, between which a tree may split."},
 
     {"raw", CEVO_EXPORT, FLAG(raw),

@@ -26,25 +26,29 @@ static void say_events(GString *text, const cevo_history *history)
 /* One method under one protocol. */
 static void say_scores(GString *text, const cevo_score_row *rows, int count)
 {
-    double skill = 0, scored = 0;
+    double skill = 0, size_skill = 0, scored = 0;
     SAY("\nScores: %s, %s\n", rows->method, rows->protocol);
-    SAY("  %-9s %9s %8s %6s %6s %6s %6s %6s  %s\n", "event", "base rate", "accuracy", "F1", "AUC",
-        "AP", "Brier", "skill", "95% interval");
+    SAY("  %-9s %9s %8s %6s %6s %6s %6s %10s %6s  %s\n", "event", "base rate", "accuracy", "F1",
+        "AUC", "AP", "Brier", "size alone", "skill", "95% interval");
     for (const cevo_score_row *row = rows; row < rows + count; row++) {
         const double *s = row->scores;
         if (*row->note) {
             SAY("  %-9s %s\n", row->event, row->note);
             continue;
         }
-        SAY("  %-9s %9.3f %8.3f %6.3f %6.3f %6.3f %6.3f %6.3f", row->event, s[CEVO_RATE],
-            s[CEVO_ACCURACY], s[CEVO_F1], s[CEVO_AUC], s[CEVO_AP], s[CEVO_BRIER], s[CEVO_SKILL]);
+        SAY("  %-9s %9.3f %8.3f %6.3f %6.3f %6.3f %6.3f %10.3f %6.3f", row->event, s[CEVO_RATE],
+            s[CEVO_ACCURACY], s[CEVO_F1], s[CEVO_AUC], s[CEVO_AP], s[CEVO_BRIER],
+            row->size_scores[CEVO_SKILL], s[CEVO_SKILL]);
         if (!isnan(row->low[CEVO_SKILL]))
             SAY("  %.2f to %.2f", row->low[CEVO_SKILL], row->high[CEVO_SKILL]);
         SAY("\n");
         skill += s[CEVO_SKILL];
+        size_skill += row->size_scores[CEVO_SKILL];
         scored++;
     }
-    if (scored > 0) SAY("  mean skill %.3f (0 is guessing, 1 is perfect)\n", skill / scored);
+    if (scored > 0)
+        SAY("  mean skill %.3f; size alone gives %.3f, guessing 0 and perfection 1\n",
+            skill / scored, size_skill / scored);
 }
 
 /* A name must not move the cursor or recolour a terminal. */

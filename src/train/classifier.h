@@ -49,4 +49,4 @@ static inline size_t cevo_saved_size(const cevo_classifier *classifier)
     return classifier->saved_type == CEVO_BYTE ? 1 : sizeof(double);
 }
 
-extern const cevo_classifier cevo_logistic, cevo_forest;
+extern const cevo_classifier cevo_logistic, cevo_forest, cevo_boosted;

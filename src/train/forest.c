@@ -6,14 +6,16 @@
 
 static void *fit(cevo_training *training, const bool *labels, uint64_t key)
 {
-    void *model = cevo_trees_begin(training, labels, key);
+    int leaf = training->settings->leaf;
+    void *model = cevo_trees_begin(training, labels, key, "reg:squarederror");
     cevo_trees_set(model, "num_parallel_tree", training->settings->trees);
     cevo_trees_set(model, "max_depth", training->settings->depth);
     cevo_trees_set(model, "eta", 1);
     cevo_trees_set(model, "lambda", 0);
     cevo_trees_set(model, "subsample", 0.63); /* the distinct rows in a bootstrap sample */
     cevo_trees_set(model, "colsample_bynode", 1 / sqrt(training->x.columns));
-    cevo_trees_set(model, "min_child_weight", ceil(sqrt((double)training->x.rows) / 8));
+    cevo_trees_set(model, "min_child_weight",
+                   leaf ? leaf : ceil(sqrt((double)training->x.rows) / 2));
     cevo_trees_grow(model, training, 1);
     return model;
 }
@@ -25,7 +27,7 @@ const cevo_classifier cevo_forest = {
     .saved_as = CEVO_TREES_SAVED_AS,
     fit,
     cevo_trees_predict,
-    cevo_trees_explain,
+    cevo_trees_explain_by_path,
     cevo_trees_weigh,
     cevo_trees_save,
     cevo_trees_load,

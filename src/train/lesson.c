@@ -4,7 +4,7 @@
 #include "kernels/scores.h"
 
 /* Enough training rows to choose a threshold on. */
-enum { THRESHOLD_ROWS = 4096 };
+enum { THRESHOLD_ROWS = 2048 };
 
 void cevo_predictor_apply(const cevo_predictor *model, cevo_matrix x, float *probabilities)
 {

@@ -19,6 +19,7 @@ typedef struct {
     cevo_name method, protocol, event;
     int64_t rows;
     double scores[CEVO_SCORES], low[CEVO_SCORES], high[CEVO_SCORES];
+    double size_scores[CEVO_SCORES], base_scores[CEVO_SCORES]; /* of the two baselines */
     int64_t cases, all_rows, all_cases;
     char *note;
 } cevo_score_row;

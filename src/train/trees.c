@@ -39,7 +39,8 @@ static void *booster_on(DMatrixHandle matrix)
     return booster;
 }
 
-void *cevo_trees_begin(cevo_training *training, const bool *labels, uint64_t key)
+void *cevo_trees_begin(cevo_training *training, const bool *labels, uint64_t key,
+                       const char *objective)
 {
     if (!training->shared) {
         training->shared = matrix_of(training->x);
@@ -52,6 +53,7 @@ void *cevo_trees_begin(cevo_training *training, const bool *labels, uint64_t key
 
     void *booster = booster_on(training->shared);
     check(XGBoosterSetParam(booster, "tree_method", "hist"));
+    check(XGBoosterSetParam(booster, "objective", objective));
     cevo_trees_set(booster, "max_bin", training->settings->bins);
     cevo_trees_set(booster, "base_score", cases / (double)training->x.rows);
     cevo_trees_set(booster, "seed", (double)(key >> 44));
@@ -66,7 +68,10 @@ void cevo_trees_grow(void *model, const cevo_training *training, int rounds)
         check(XGBoosterUpdateOneIter(model, round, training->shared));
 }
 
-/* The result belongs to the model. `type` is XGBoost's: 0 for values, 3 for contributions. */
+/* XGBoost's types of prediction. */
+enum { VALUES = 0, SHAP = 2, SAABAS = 3 };
+
+/* The result belongs to the model. */
 static const float *apply(void *model, cevo_matrix x, int type)
 {
     g_autofree char *request = g_strdup_printf(
@@ -84,16 +89,26 @@ static const float *apply(void *model, cevo_matrix x, int type)
 
 void cevo_trees_predict(void *model, cevo_matrix x, float *probabilities)
 {
-    const float *result = apply(model, x, 0);
+    const float *result = apply(model, x, VALUES);
     for (int64_t i = 0; i < x.rows; i++) probabilities[i] = CLAMP(result[i], 0, 1);
 }
 
-void cevo_trees_explain(void *model, cevo_matrix x, float *contributions)
+static void explain(void *model, cevo_matrix x, int type, float *contributions)
 {
-    const float *result = apply(model, x, 3); /* with a last column for the bias */
+    const float *result = apply(model, x, type); /* with a last column for the bias */
     for (int64_t i = 0; i < x.rows; i++)
         memcpy(contributions + i * x.columns, result + i * (x.columns + 1),
                x.columns * sizeof(float));
+}
+
+void cevo_trees_explain_exactly(void *model, cevo_matrix x, float *contributions)
+{
+    explain(model, x, SHAP, contributions);
+}
+
+void cevo_trees_explain_by_path(void *model, cevo_matrix x, float *contributions)
+{
+    explain(model, x, SAABAS, contributions);
 }
 
 void cevo_trees_weigh(void *model, int columns, double *importance)

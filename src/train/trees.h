@@ -5,14 +5,16 @@
 
 /* A booster with no trees yet, on one thread, for the training rows with these labels. The rows are
  * binned once, for all targets. */
-void *cevo_trees_begin(cevo_training *training, const bool *labels, uint64_t key);
+void *cevo_trees_begin(cevo_training *training, const bool *labels, uint64_t key,
+                       const char *objective);
 void cevo_trees_set(void *model, const char *parameter, double value);
 void cevo_trees_grow(void *model, const cevo_training *training, int rounds);
 
-/* A cevo_classifier's functions. Contributions follow each row's path through the trees (Saabas),
- * as exact SHAP values take time in the square of the depth. */
+/* A cevo_classifier's functions. Exact SHAP values take time in the square of the depth, so deep
+ * trees are explained by each row's path through them (Saabas). */
 void cevo_trees_predict(void *model, cevo_matrix x, float *probabilities);
-void cevo_trees_explain(void *model, cevo_matrix x, float *contributions);
+void cevo_trees_explain_exactly(void *model, cevo_matrix x, float *contributions);
+void cevo_trees_explain_by_path(void *model, cevo_matrix x, float *contributions);
 void cevo_trees_weigh(void *model, int columns, double *importance);
 GBytes *cevo_trees_save(void *model);
 void *cevo_trees_load(GBytes *saved, int columns);

@@ -3,6 +3,7 @@
 #include "kernels/sort.h"
 #include "mpi/deal.h"
 #include "mpi/mail.h"
+#include "train/baseline.h"
 #include "train/lesson.h"
 
 #include <math.h>
@@ -13,11 +14,14 @@ typedef struct {
     double cost;
 } job;
 
+/* Who made a probability: the method, or one of its baselines. */
+enum { BY_METHOD, BY_SIZE, BY_RATE, FORECASTERS };
+
 /* One tested row. */
 typedef struct {
     uint64_t order; /* the line of the scores table, and then the fold */
     int64_t row;
-    float probability;
+    float probability[FORECASTERS];
     bool called;
 } outcome;
 
@@ -81,9 +85,13 @@ static void test_model(cevo_validation *validation, job what, cevo_lesson *lesso
     g_autofree float *probabilities = CEVO_NEW(float, test->x.rows);
     cevo_sample_aim(lesson->design, test, what.target);
     cevo_predictor_apply(&model, test->x, probabilities);
+    g_autofree float *from_size = CEVO_NEW(float, test->x.rows);
+    cevo_predict_from_size(lesson->design->history, what.target, lesson->sample.rows, test->rows,
+                           from_size);
     for (int64_t i = 0; i < test->x.rows; i++) {
         outcome tested = {line_of(validation, what) << 32 | what.fold,
-                          CEVO_ITEMS(int64_t, test->rows)[i], probabilities[i],
+                          CEVO_ITEMS(int64_t, test->rows)[i],
+                          {probabilities[i], from_size[i], (float)model.rate},
                           probabilities[i] >= threshold};
         g_array_append_val(validation->outcomes, tested);
     }
@@ -123,10 +131,21 @@ static void add_predictions(const cevo_design *design, int target, const outcome
     for (const outcome *at = tested; at < tested + count; at++) {
         row.snapshot = design->history->rows[at->row].snapshot;
         row.community = design->history->rows[at->row].community;
-        row.probability = at->probability;
+        row.probability = at->probability[BY_METHOD];
         row.actual = (int8_t)cevo_outcome(design->history, at->row, target);
         g_array_append_val(results->predictions, row);
     }
+}
+
+static cevo_case *ranked_cases(const cevo_history *history, int target, const outcome *tested,
+                               size_t count, int by)
+{
+    cevo_case *cases = CEVO_NEW(cevo_case, count);
+    for (size_t i = 0; i < count; i++)
+        cases[i] = (cevo_case){0, tested[i].probability[by], history->rows[tested[i].row].snapshot,
+                               cevo_outcome(history, tested[i].row, target), tested[i].called};
+    cevo_rank_cases(cases, count);
+    return cases;
 }
 
 static void add_scores(const cevo_design *design, const cevo_protocol *protocol, int target,
@@ -141,17 +160,15 @@ static void add_scores(const cevo_design *design, const cevo_protocol *protocol,
     CEVO_SET_LABEL(row.method, design->method->name);
     CEVO_SET_LABEL(row.protocol, protocol->name);
     CEVO_SET_LABEL(row.event, cevo_target_name(target));
-    for (int s = 0; s < CEVO_SCORES; s++) row.scores[s] = row.low[s] = row.high[s] = NAN;
-
-    g_autofree cevo_case *cases = CEVO_NEW(cevo_case, count);
-    for (size_t i = 0; i < count; i++)
-        cases[i] =
-            (cevo_case){0, tested[i].probability, design->history->rows[tested[i].row].snapshot,
-                        cevo_outcome(design->history, tested[i].row, target), tested[i].called};
-    cevo_rank_cases(cases, count);
-    if (cevo_score_cases(cases, count, NULL, row.scores))
-        cevo_score_intervals(cases, count, design->settings->seed, row.low, row.high);
-    else
+    double *scores[FORECASTERS] = {row.scores, row.size_scores, row.base_scores};
+    for (int by = 0; by < FORECASTERS; by++) {
+        g_autofree cevo_case *cases = ranked_cases(design->history, target, tested, count, by);
+        if (!cevo_score_cases(cases, count, NULL, scores[by]))
+            for (int s = 0; s < CEVO_SCORES; s++) scores[by][s] = NAN;
+        if (by == BY_METHOD)
+            cevo_score_intervals(cases, count, design->settings->seed, row.low, row.high);
+    }
+    if (isnan(row.scores[CEVO_SKILL]))
         row.note = cevo_results_text(
             results, "not scored: %ld of %ld rows, and %ld of %ld in the test blocks",
             (long)census.cases, (long)census.rows, (long)census.test_cases, (long)census.test_rows);

@@ -105,6 +105,11 @@ TEST(the_forest_recovers_true_probabilities)
     check_classifier(&cevo_forest, 0.06);
 }
 
+TEST(boosting_recovers_true_probabilities)
+{
+    check_classifier(&cevo_boosted, 0.04);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -112,6 +117,7 @@ int main(void)
         cmocka_unit_test(smote_blends_each_row_with_its_nearest_neighbours),
         cmocka_unit_test(logistic_regression_recovers_true_probabilities_despite_smote),
         cmocka_unit_test(the_forest_recovers_true_probabilities),
+        cmocka_unit_test(boosting_recovers_true_probabilities),
     };
     return run_on_all_ranks(tests);
 }
