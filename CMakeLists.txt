@@ -52,6 +52,36 @@ target_link_libraries(cevo_core PUBLIC
 add_executable(cevo src/cli/main.c)
 target_link_libraries(cevo PRIVATE cevo_core)
 
+# An installed cevo finds its libraries where the build did: in a conda environment or a module.
+set_target_properties(cevo PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+
+add_custom_command(OUTPUT manual/cevo.1 manual/cevo DEPENDS cevo
+  COMMAND ${CMAKE_COMMAND} -E make_directory manual
+  COMMAND cevo --man-page > manual/cevo.1
+  COMMAND cevo --completion > manual/cevo)
+add_custom_target(manual ALL DEPENDS manual/cevo.1 manual/cevo)
+
+include(GNUInstallDirs)
+install(TARGETS cevo)
+install(FILES ${PROJECT_BINARY_DIR}/manual/cevo.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${PROJECT_BINARY_DIR}/manual/cevo
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+install(DIRECTORY doc/ TYPE DOC)
+file(GLOB examples inputs jobs)
+install(DIRECTORY ${examples} DESTINATION ${CMAKE_INSTALL_DATADIR}/cevo USE_SOURCE_PERMISSIONS)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The cevo developers")
+set(CPACK_PACKAGE_DESCRIPTION
+    "From a list of timed edges, cevo finds and tracks communities over MPI, and\n\
+forecasts which will continue, grow, shrink, merge, split or dissolve.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS openmpi-bin)
+include(CPack)
+
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)

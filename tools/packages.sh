@@ -6,7 +6,7 @@ build_packages=(build-essential cmake pkg-config openmpi-bin libopenmpi-dev libp
     libarchive-dev libglib2.0-dev)
 # shellcheck disable=SC2034 # used by the scripts that source this
 test_packages=("${build_packages[@]}" libcmocka-dev hdf5-tools python3-pytest python3-h5py
-    python3-numpy python3-igraph)
+    python3-numpy python3-igraph groff-base)
 
 # Installs those of the named packages that are missing. Where apt is absent, or a conda
 # environment supplies the libraries, it leaves the checking to CMake.

@@ -43,6 +43,7 @@ typedef struct {
     double test_share;
 
     bool raw;
+    int snapshot;
 
     const char *truth;
     int edges, steps, community_size;

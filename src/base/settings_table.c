@@ -115,6 +115,8 @@ static const cevo_setting settings[] = {
     {"bins", CEVO_TRAINING, INTEGER(bins, 2, 256, 16),
      "The quantile bins of a feature, between which a tree may split."},
 
+    {"snapshot", CEVO_EXPORT, INTEGER(snapshot, -1, INT32_MAX, -1),
+     "Which one snapshot-graph shows, from 0; -1 is the last."},
     {"raw", CEVO_EXPORT, FLAG(raw),
      "Leave a name as it is even where a spreadsheet would run it as a formula."},
 

@@ -20,21 +20,17 @@ static void print_entry(int indent, const char *term, const char *explanation)
     printf("\n");
 }
 
-/* A setting's choices are in the table of its name, whose rows start with a name and a line. */
-static void print_choices(const cevo_setting *setting)
+const cevo_catalogue *cevo_setting_choices(const cevo_setting *setting)
 {
+    static const cevo_catalogue none = {0};
     const cevo_catalogue *const tables[] = {&cevo_detector_table, &cevo_importance_table,
                                             &cevo_method_table, &cevo_protocol_table};
-    for (size_t t = 0; t < G_N_ELEMENTS(tables); t++) {
-        for (size_t i = 0; g_str_equal(tables[t]->kind, setting->name) && i < tables[t]->count;
-             i++) {
-            const char *const *row = cevo_catalogue_row(tables[t], i);
-            print_entry(6, row[0], row[1]);
-        }
-    }
+    for (size_t t = 0; t < G_N_ELEMENTS(tables); t++)
+        if (g_str_equal(tables[t]->kind, setting->name)) return tables[t];
+    return &none;
 }
 
-static void print_setting(const cevo_setting *setting)
+void cevo_explain_setting(const cevo_setting *setting, cevo_entry_printer *print)
 {
     bool flag = setting->type == CEVO_FLAG;
     g_autofree char *term =
@@ -42,8 +38,12 @@ static void print_setting(const cevo_setting *setting)
                     flag ? NULL : " ", setting->placeholder, NULL);
     g_autofree char *explanation = g_strconcat(
         setting->help, setting->fallback && !flag ? " [" : NULL, setting->fallback, "]", NULL);
-    print_entry(2, term, explanation);
-    print_choices(setting);
+    print(2, term, explanation);
+    const cevo_catalogue *choices = cevo_setting_choices(setting);
+    for (size_t i = 0; i < choices->count; i++) {
+        const char *const *row = cevo_catalogue_row(choices, i);
+        print(6, row[0], row[1]);
+    }
 }
 
 static void print_overview(void)
@@ -75,6 +75,6 @@ void cevo_print_help(const cevo_command *command)
         if (!cevo_command_takes(command, setting)) continue;
         if (setting->section != section) printf("\n%s\n", cevo_section_names[setting->section]);
         section = setting->section;
-        print_setting(setting);
+        cevo_explain_setting(setting, print_entry);
     }
 }

@@ -1,5 +1,6 @@
 #include "base/log.h"
 #include "cli/help.h"
+#include "cli/manual.h"
 #include "cli/options.h"
 #include "mpi/runtime.h"
 #include "store/reader.h"
@@ -21,8 +22,8 @@ static const cevo_command commands[] = {
      WRITING | SECTION(TRAINING), 1, 1, .starts_from_run = true},
     {"predict", "RUN.h5 INPUT -o NEW.h5", "Apply a run's settings and models to new edges.",
      cevo_predict, WRITING | READING, 1, G_MAXINT, .starts_from_run = true},
-    {"export", "RUN.h5 TABLE", "Print one of a run's tables as CSV.", cevo_export, SECTION(EXPORT),
-     2, 2},
+    {"export", "RUN.h5 TABLE", "Print a table as CSV, or evolution-graph or snapshot-graph.",
+     cevo_export, SECTION(EXPORT), 2, 2},
     {"generate", "-o EDGES", "Make a network with planted events, and its ground truth.",
      cevo_generate, WRITING | SECTION(RANDOMNESS) | SECTION(GENERATOR), 0, 0},
 };
@@ -72,6 +73,10 @@ static int dispatch(cevo_team world, char **argv, cevo_error *err)
 
 int main(int argc, char **argv)
 {
+    /* The build asks for these, perhaps on a login node where MPI may not start. */
+    if (argc == 2 && g_str_equal(argv[1], "--man-page")) return cevo_print_man_page();
+    if (argc == 2 && g_str_equal(argv[1], "--completion")) return cevo_print_completion();
+
     cevo_team world = cevo_runtime_start();
     cevo_error err = {0};
     dispatch(world, argv + MIN(argc, 1), &err);
