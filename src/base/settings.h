@@ -33,6 +33,7 @@ typedef struct {
     int propagation_order;
     double mu, theta;
     bool keep_embeddings;
+    int lookback, rehearsals;
 
     const char *protocol;
     int horizon, chain;
@@ -49,6 +50,7 @@ typedef struct {
     int edges, steps, community_size;
     double mixing, event_rate;
 
+    bool timeless; /* no option: the input is a folder, with no time within a snapshot */
     const char *const *operands; /* the command's arguments that are not options; ends in NULL */
 } cevo_settings;
 

@@ -88,9 +88,15 @@ static const cevo_setting settings[] = {
      "The Chebyshev terms in spectral propagation."},
     {"mu", CEVO_FEATURES, REAL(mu, 0, 2, 0.2), "The centre of the spectral filter."},
     {"theta", CEVO_FEATURES, REAL(theta, 0.001, 5, 0.5), "The sharpness of the spectral filter."},
+    {"lookback", CEVO_FEATURES, INTEGER(lookback, 2, 1000, 6),
+     "The windows of history behind the activity and rehearsal features, the current one "
+     "included."},
+    {"rehearsals", CEVO_FEATURES, INTEGER(rehearsals, 0, 10000, 0),
+     "The next snapshots rehearsed for each one; 0 is from 128 for a small snapshot to 4 for a "
+     "large."},
     {"keep-embeddings", CEVO_FEATURES, FLAG(keep_embeddings), "Also store each node's vector."},
 
-    {"method", CEVO_TRAINING, TEXT(method, "LIST", "mfpsf"),
+    {"method", CEVO_TRAINING, TEXT(method, "LIST", "fused"),
      "The methods to train, or none. Only the features that they need are computed."},
     {"protocol", CEVO_TRAINING, TEXT(protocol, "LIST", "forward"),
      "How the methods are scored, or none."},

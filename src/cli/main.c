@@ -46,6 +46,8 @@ static int resolve_settings(const cevo_command *command, char **argv, cevo_setti
         return err->code;
     g_auto(cevo_reader) run = cevo_reader_open(settings->operands[0], settings->operands[0], err);
     if (err->code || cevo_read_settings(&run, settings)) return err->code;
+    /* The stored bounds describe the stored input; the command decides whether they still hold. */
+    if (command->sections & SECTION(WINDOWS)) settings->start = settings->end = NULL;
     return cevo_options_apply(command, argv, settings, err);
 }
 

@@ -61,6 +61,8 @@ static void run_batches(const cevo_stream *stream, const cevo_windows *windows,
     g_auto(cevo_batch) batch = {writer->team, stream, windows};
     g_auto(cevo_tracker) tracker = {settings};
     g_auto(cevo_workshop) workshop = cevo_workshop_open(families, settings, &batch, &tracker);
+    if (workshop.looks_back) batch.lookback = settings->lookback;
+    cevo_write_text(writer, "left_out", workshop.left_out->str);
     double sampling_error = 0;
     cevo_progress("features", 0);
     while (!cevo_agree(writer->team, writer->err)) {
@@ -91,6 +93,7 @@ int cevo_pipeline_run(cevo_team world, cevo_stream *stream, cevo_settings *setti
     cevo_stage("windows");
     g_auto(cevo_windows) windows = {0};
     if (cevo_windows_plan(world, stream, settings, &windows, err)) return err->code;
+    settings->timeless = stream->snapshot_files > 0;
     g_auto(cevo_imported) imported = {0};
     if (settings->communities &&
         cevo_imported_read(world, settings, stream, windows.count, &imported, err))

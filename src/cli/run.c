@@ -6,6 +6,7 @@
 #include "mpi/stages.h"
 #include "store/record.h"
 #include "train/train.h"
+#include "windows/coverage.h"
 
 #include <stdio.h>
 
@@ -54,16 +55,20 @@ static int conclude(cevo_team world, const cevo_settings *settings, ending end, 
     return CEVO_OK;
 }
 
-/* A stored --start or --end describes the stored input. On other edges it would hide the newest. */
-static void drop_stored_coverage(const cevo_reader *run, const cevo_stream *stream,
-                                 cevo_settings *settings)
+/* Collective. A stored --end would hide newer edges, so it holds only for the same ones. A stored
+ * --start holds for any edges that reach back to the stored first window. */
+static void inherit_coverage(cevo_team world, const cevo_reader *run, const cevo_stream *stream,
+                             cevo_settings *settings)
 {
     cevo_settings stored = cevo_settings_default();
-    g_auto(GStrv) checksum = cevo_read_texts(run, "/", "input_checksum");
     cevo_read_settings(run, &stored);
-    if (checksum && g_str_equal(checksum[0], stream->checksum)) return;
-    if (!g_strcmp0(settings->start, stored.start)) settings->start = NULL;
-    if (!g_strcmp0(settings->end, stored.end)) settings->end = NULL;
+    g_auto(GStrv) checksum = cevo_read_texts(run, "/", "input_checksum");
+    bool same = checksum && g_str_equal(checksum[0], stream->checksum);
+    g_autofree cevo_snapshot_row *first =
+        cevo_read_table(run, &cevo_snapshot_schema, (cevo_range){0, 1});
+    bool continued = cevo_rows_between(world, stream, first->start, first->end) > 0;
+    if (!settings->start && (same || continued)) settings->start = stored.start;
+    if (!settings->end && same) settings->end = stored.end;
 }
 
 static int from_edges(cevo_team world, cevo_settings *settings, const cevo_reader *models,
@@ -79,7 +84,7 @@ static int from_edges(cevo_team world, cevo_settings *settings, const cevo_reade
     cevo_stage("read");
     g_auto(cevo_stream) stream = {0};
     if (cevo_stream_read(world, settings, &stream, err)) return err->code;
-    if (models) drop_stored_coverage(models, &stream, settings);
+    if (models) inherit_coverage(world, models, &stream, settings);
     if (cevo_pipeline_run(world, &stream, settings, &output, err)) return err->code;
     cevo_stream_clear(&stream);
     return conclude(world, settings, (ending){output.partial, output.path, models, &output}, err);
@@ -103,14 +108,15 @@ static void copy_features(const char *from, const cevo_output *output, cevo_erro
 {
     static const char *const tables[] = {"nodes", "snapshots", "edges",    "members",
                                          "links", "events",    "features", "embeddings"};
+    static const char *const texts[] = {"input", "input_checksum", "left_out"};
     g_auto(cevo_reader) run = cevo_reader_open(from, from, err);
     cevo_writer writer = cevo_writer_create(cevo_team_of(MPI_COMM_SELF), output, err);
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         if (cevo_reader_has(&run, tables[i])) cevo_write_copy(&writer, run.file, tables[i]);
-    g_auto(GStrv) input = cevo_read_texts(&run, "/", "input");
-    g_auto(GStrv) checksum = cevo_read_texts(&run, "/", "input_checksum");
-    cevo_write_text(&writer, "input", input ? input[0] : "");
-    cevo_write_text(&writer, "input_checksum", checksum ? checksum[0] : "");
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        g_auto(GStrv) text = cevo_read_texts(&run, "/", texts[i]);
+        if (text) cevo_write_text(&writer, texts[i], text[0]);
+    }
     cevo_write_number(&writer, "input_rows", cevo_read_number(&run, "input_rows"));
     cevo_write_number(&writer, "ticks_a_second", cevo_read_number(&run, "ticks_a_second"));
     cevo_writer_close(&writer);

@@ -9,6 +9,8 @@
     X(structural)   \
     X(sequential)   \
     X(behaviour)    \
+    X(activity)     \
+    X(rehearsal)    \
     X(potential)
 
 #define DECLARE(name) extern const cevo_family cevo_##name##_family;

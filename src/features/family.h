@@ -27,11 +27,13 @@ static inline float *cevo_row(const cevo_task *task, int32_t community)
 typedef struct {
     const char *about;
     const char *needs; /* an earlier family whose rows it reads, or NULL */
+    /* Naming none leaves the family out, where the input does not allow it. */
     void (*name_columns)(const cevo_settings *settings, cevo_columns *columns);
     /* From one snapshot alone. Collective on its team. */
     void (*compute)(const cevo_task *task);
     /* From history, once the batch is tracked. Collective on the world; see workshop.h. */
     void (*connect)(const cevo_workshop *workshop, cevo_bench *bench);
+    bool looks_back; /* it reads contacts from before the window */
 } cevo_family;
 
 /* Its rows are cevo_family_entry. */

@@ -41,6 +41,7 @@ typedef struct {
     GPtrArray *blocks;
     double *local, *global; /* see node_features.h */
     double sampling_error;
+    struct cevo_timeline *timeline; /* see timeline.h; kept only while the snapshot is computed */
 } cevo_sheet;
 
 cevo_sheet cevo_sheet_of(const cevo_snapshot *snapshot, const cevo_settings *settings);

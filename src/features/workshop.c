@@ -1,5 +1,6 @@
 #include "features/workshop.h"
 
+#include "features/timeline.h"
 #include "mpi/stages.h"
 
 cevo_workshop cevo_workshop_open(const GPtrArray *wanted, const cevo_settings *settings,
@@ -14,13 +15,21 @@ cevo_workshop cevo_workshop_open(const GPtrArray *wanted, const cevo_settings *s
             chosen[i] |= chosen[later] && !g_strcmp0(entries[later].family->needs, entries[i].name);
     }
 
-    cevo_workshop workshop = {settings, batch, tracker, CEVO_NEW(cevo_bench, count)};
+    cevo_workshop workshop = {settings, batch, tracker, CEVO_NEW(cevo_bench, count),
+                              .left_out = g_string_new("")};
     for (size_t i = 0; i < count; i++) {
         if (!chosen[i]) continue;
-        cevo_bench *bench = &workshop.benches[workshop.bench_count++];
-        *bench = (cevo_bench){entries[i].name, entries[i].family, cevo_columns_new()};
-        bench->past = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_bytes_unref);
-        bench->family->name_columns(settings, &bench->columns);
+        cevo_bench bench = {entries[i].name, entries[i].family, cevo_columns_new()};
+        bench.family->name_columns(settings, &bench.columns);
+        if (bench.columns.names->len == 0) {
+            g_string_append_printf(workshop.left_out, "%s%s", workshop.left_out->len ? "," : "",
+                                   bench.name);
+            cevo_columns_clear(&bench.columns);
+            continue;
+        }
+        bench.past = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_bytes_unref);
+        workshop.benches[workshop.bench_count++] = bench;
+        workshop.looks_back |= bench.family->looks_back;
     }
     return workshop;
 }
@@ -68,6 +77,7 @@ void cevo_workshop_compute(cevo_workshop *workshop, int snapshot)
         bench->family->compute(task);
         merge_rows(task);
     }
+    g_clear_pointer(&sheet->timeline, cevo_timeline_free);
 }
 
 void cevo_workshop_connect(cevo_workshop *workshop)
@@ -91,6 +101,7 @@ void cevo_workshop_clear(cevo_workshop *workshop)
         if (bench->state) bench->free_state(bench->state);
     }
     g_free(workshop->benches);
+    g_string_free(workshop->left_out, TRUE);
     *workshop = (cevo_workshop){0};
 }
 

@@ -23,6 +23,8 @@ struct cevo_workshop {
     int bench_count;
     cevo_sheet *sheets; /* one for each of batch->mine */
     int sheet_count;
+    bool looks_back;
+    GString *left_out; /* a comma list of the wanted families that the input does not allow */
 };
 
 /* Local. For the `wanted` rows of cevo_family_table, and those that they need. Borrows the rest. */

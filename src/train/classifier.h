@@ -1,20 +1,9 @@
 /* A classifier is one file here, and a row in methods.c. All its functions are local. */
 #pragma once
 
+#include "base/matrix.h"
 #include "base/schema.h"
 #include "base/settings.h"
-
-/* By rows. */
-typedef struct {
-    int64_t rows;
-    int columns;
-    float *values;
-} cevo_matrix;
-
-static inline float *cevo_matrix_row(cevo_matrix matrix, int64_t row)
-{
-    return matrix.values + row * matrix.columns;
-}
 
 /* Rows in order of time, from which one model after another is fitted. */
 typedef struct {

@@ -35,6 +35,19 @@ static void name_ancestor(cevo_design *design, const char *name, const char *mea
                     g_strdup_printf("%s, %d period%s ago", meaning, back, back > 1 ? "s" : ""));
 }
 
+/* Without those that the run's input did not allow. */
+static GStrv possible_families(const cevo_reader *reader, const char *families)
+{
+    g_auto(GStrv) stored = cevo_read_texts(reader, "/", "left_out");
+    g_auto(GStrv) left_out = g_strsplit(stored ? stored[0] : "", ",", -1);
+    g_auto(GStrv) wanted = g_strsplit(families, ",", -1);
+    g_autoptr(GStrvBuilder) possible = g_strv_builder_new();
+    for (char **family = wanted; *family; family++)
+        if (!g_strv_contains((const char **)left_out, *family))
+            g_strv_builder_add(possible, *family);
+    return g_strv_builder_end(possible);
+}
+
 cevo_design cevo_design_open(const cevo_reader *reader, const cevo_settings *settings,
                              const cevo_history *history, const cevo_method *method)
 {
@@ -42,7 +55,7 @@ cevo_design cevo_design_open(const cevo_reader *reader, const cevo_settings *set
                           settings,
                           history,
                           method,
-                          g_strsplit(method->families, ",", -1),
+                          possible_families(reader, method->families),
                           method->chained ? settings->chain : 1,
                           .names = g_ptr_array_new_with_free_func(g_free),
                           .meanings = g_ptr_array_new_with_free_func(g_free)};

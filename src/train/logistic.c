@@ -1,5 +1,6 @@
 /* MCEP's classifier: standardise, balance with SMOTE, and fit a logistic regression. */
-#include "train/logistic_solver.h"
+#include "features/logistic_solver.h"
+#include "train/classifier.h"
 
 #include <math.h>
 

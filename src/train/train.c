@@ -102,7 +102,12 @@ static cevo_predictor load_model(const cevo_reader *source, const cevo_design *d
     cevo_read_column(source, path, shape, (cevo_range){0, shape.rows}, values);
     g_autoptr(GBytes) saved = g_bytes_new_take(values, shape.rows * shape.size);
     model.fitted = classifier->load(saved, (int)design->names->len);
-    if (!model.fitted) cevo_reader_damaged(source, path);
+    if (!model.fitted)
+        cevo_fail(
+            source->err, CEVO_BAD_INPUT,
+            "%s in %s does not fit these features; give the same kind of input as for that run, "
+            "and --communities only if it had them",
+            path, source->name);
     return model;
 }
 

@@ -49,6 +49,21 @@ static cevo_team form_teams(cevo_batch *batch)
     return cevo_team_of(comm);
 }
 
+static cevo_window next_window(const cevo_batch *batch, int32_t index)
+{
+    const cevo_windows *windows = batch->windows;
+    if (index + 1 == windows->count) return (cevo_window){windows->next_start, windows->next_end};
+    return (cevo_window){windows->at[index + 1].start, windows->at[index + 1].end};
+}
+
+static double since(const cevo_batch *batch, int32_t index)
+{
+    const cevo_window *at = batch->windows->at;
+    double span =
+        MAX(at[index].end - at[index].start, next_window(batch, index).end - at[index].end);
+    return MAX(at[index].start - MAX(batch->lookback - 1, 0) * span, at[0].start);
+}
+
 /* `items` holds something for each contact. Overlapping windows ask for the same contacts, which
  * are sent once. */
 static GArray *fetch(const cevo_batch *batch, const void *items, size_t item_size)
@@ -57,7 +72,7 @@ static GArray *fetch(const cevo_batch *batch, const void *items, size_t item_siz
     g_autofree int64_t *sent = CEVO_NEW(int64_t, batch->world.size);
     for (int32_t index = batch->first; index < batch->end; index++) {
         cevo_window window = batch->windows->at[index];
-        cevo_range rows = cevo_stream_between(batch->stream, window.start, window.end);
+        cevo_range rows = cevo_stream_between(batch->stream, since(batch, index), window.end);
         cevo_crew crew = batch->crews[index];
         for (int rank = crew.first; rank < crew.first + crew.size; rank++) {
             int64_t first = MAX(rows.first, sent[rank]);
@@ -68,20 +83,18 @@ static GArray *fetch(const cevo_batch *batch, const void *items, size_t item_siz
     return cevo_mail_deliver(&mail, NULL);
 }
 
-static void build(cevo_snapshot *snapshot, const GArray *contacts, const GArray *weights,
-                  bool weighs_by_count)
+static void build(const cevo_batch *batch, cevo_snapshot *snapshot)
 {
-    g_autofree cevo_contact *inside = CEVO_NEW(cevo_contact, snapshot->window.rows);
-    g_autofree double *their_weights = weights ? CEVO_NEW(double, snapshot->window.rows) : NULL;
-    size_t count = 0;
-    for (guint i = 0; i < contacts->len; i++) {
-        cevo_contact contact = CEVO_ITEMS(cevo_contact, contacts)[i];
-        if (contact.time < snapshot->window.start || contact.time >= snapshot->window.end) continue;
-        if (weights) their_weights[count] = CEVO_ITEMS(double, weights)[i];
-        inside[count++] = contact;
-    }
+    snapshot->since = since(batch, snapshot->index);
+    snapshot->next = next_window(batch, snapshot->index);
+    snapshot->contacts = batch->contacts;
+    snapshot->contact_weights = batch->weights;
+    g_autofree cevo_contact *inside = NULL;
+    g_autofree double *weights = NULL;
+    size_t count = cevo_snapshot_contacts(snapshot, snapshot->window.start, &inside, &weights);
     cevo_snapshot_build(snapshot, inside, count);
-    if (weights || weighs_by_count) cevo_snapshot_weigh(snapshot, inside, their_weights, count);
+    if (weights || batch->stream->weighs_by_count)
+        cevo_snapshot_weigh(snapshot, inside, weights, count);
 }
 
 static void release_snapshots(cevo_batch *batch)
@@ -89,6 +102,8 @@ static void release_snapshots(cevo_batch *batch)
     if (batch->count) MPI_Comm_free(&batch->mine[0].team.comm);
     for (int i = 0; i < batch->count; i++) cevo_snapshot_clear(&batch->mine[i]);
     g_clear_pointer(&batch->mine, g_free);
+    g_clear_pointer(&batch->contacts, g_array_unref);
+    g_clear_pointer(&batch->weights, g_array_unref);
     batch->count = 0;
 }
 
@@ -101,12 +116,11 @@ bool cevo_batch_next(cevo_batch *batch)
     batch->end += batch_length(batch);
     cevo_team team = form_teams(batch);
     const cevo_stream *stream = batch->stream;
-    g_autoptr(GArray) contacts = fetch(batch, stream->contacts, sizeof *stream->contacts);
-    g_autoptr(GArray) weights =
-        stream->weights ? fetch(batch, stream->weights, sizeof(double)) : NULL;
+    batch->contacts = fetch(batch, stream->contacts, sizeof *stream->contacts);
+    batch->weights = stream->weights ? fetch(batch, stream->weights, sizeof(double)) : NULL;
     for (int i = 0; i < batch->count; i++) {
         batch->mine[i].team = team;
-        build(&batch->mine[i], contacts, weights, stream->weighs_by_count);
+        build(batch, &batch->mine[i]);
     }
     return true;
 }

@@ -14,6 +14,9 @@ typedef struct {
     cevo_crew *crews; /* who holds or held each snapshot before `end` */
     int count;        /* the snapshots of this rank's team: at least one */
     cevo_snapshot *mine;
+
+    int lookback; /* the windows of contacts that each snapshot needs, if more than its own */
+    GArray *contacts, *weights;
 } cevo_batch;
 
 /* Collective. Moves on to the next snapshots and builds their graphs; false after the last. */

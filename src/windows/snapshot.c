@@ -10,8 +10,7 @@ typedef struct {
     cevo_slot *slot;
 } contact_end;
 
-/* Returns the number of distinct nodes. */
-static cevo_slot assign_slots(contact_end *ends, size_t count, cevo_node **nodes)
+static cevo_slot number_ends(contact_end *ends, size_t count, cevo_node **nodes)
 {
     cevo_sort_by_key(ends, count, sizeof *ends);
     int64_t n = 0;
@@ -26,21 +25,41 @@ static cevo_slot assign_slots(contact_end *ends, size_t count, cevo_node **nodes
     return slot + 1;
 }
 
+cevo_slot cevo_assign_slots(const cevo_contact *contacts, size_t count, cevo_pair *pairs,
+                            cevo_node **nodes)
+{
+    g_autofree contact_end *ends = CEVO_NEW(contact_end, 2 * count);
+    for (size_t i = 0; i < count; i++) {
+        ends[2 * i] = (contact_end){contacts[i].source, &pairs[i].u};
+        ends[2 * i + 1] = (contact_end){contacts[i].target, &pairs[i].v};
+    }
+    return number_ends(ends, 2 * count, nodes);
+}
+
+size_t cevo_snapshot_contacts(const cevo_snapshot *snapshot, double since, cevo_contact **contacts,
+                              double **weights)
+{
+    const cevo_contact *all = CEVO_ITEMS(cevo_contact, snapshot->contacts);
+    *contacts = g_new(cevo_contact, snapshot->contacts->len + 1);
+    *weights = snapshot->contact_weights ? g_new(double, snapshot->contacts->len + 1) : NULL;
+    size_t count = 0;
+    for (guint i = 0; i < snapshot->contacts->len; i++) {
+        if (all[i].time < since || all[i].time >= snapshot->window.end ||
+            all[i].source == all[i].target)
+            continue;
+        if (*weights) (*weights)[count] = CEVO_ITEMS(double, snapshot->contact_weights)[i];
+        (*contacts)[count++] = all[i];
+    }
+    return count;
+}
+
 void cevo_snapshot_build(cevo_snapshot *snapshot, const cevo_contact *contacts, size_t count)
 {
     g_autofree cevo_pair *pairs = CEVO_NEW(cevo_pair, count);
     g_autofree double *ones = CEVO_NEW(double, count);
-    contact_end *ends = CEVO_NEW(contact_end, 2 * count);
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (contacts[i].source == contacts[i].target) continue;
-        ends[2 * kept] = (contact_end){contacts[i].source, &pairs[kept].u};
-        ends[2 * kept + 1] = (contact_end){contacts[i].target, &pairs[kept].v};
-        ones[kept++] = 1;
-    }
-    cevo_slot n = assign_slots(ends, 2 * kept, &snapshot->nodes);
-    g_free(ends);
-    snapshot->graph = cevo_graph_from_pairs(n, pairs, ones, kept);
+    for (size_t i = 0; i < count; i++) ones[i] = 1;
+    cevo_slot n = cevo_assign_slots(contacts, count, pairs, &snapshot->nodes);
+    snapshot->graph = cevo_graph_from_pairs(n, pairs, ones, count);
     snapshot->repeats = g_steal_pointer(&snapshot->graph.weights);
 }
 
@@ -68,21 +87,19 @@ void cevo_snapshot_weigh(cevo_snapshot *snapshot, const cevo_contact *contacts,
         return;
     }
     g_autofree weighed_pair *pairs = CEVO_NEW(weighed_pair, count);
-    size_t kept = 0;
     for (size_t i = 0; i < count; i++)
-        if (contacts[i].source != contacts[i].target)
-            pairs[kept++] = (weighed_pair){weights[i],
-                                           {cevo_snapshot_slot(snapshot, contacts[i].source),
-                                            cevo_snapshot_slot(snapshot, contacts[i].target)}};
-    cevo_sort_by_key(pairs, kept, sizeof *pairs);
-    for (size_t i = 0; i < kept; i++) {
+        pairs[i] = (weighed_pair){weights[i],
+                                  {cevo_snapshot_slot(snapshot, contacts[i].source),
+                                   cevo_snapshot_slot(snapshot, contacts[i].target)}};
+    cevo_sort_by_key(pairs, count, sizeof *pairs);
+    for (size_t i = 0; i < count; i++) {
         graph->weights[cevo_graph_find_arc(graph, pairs[i].ends.u, pairs[i].ends.v)] +=
             pairs[i].weight;
         graph->weights[cevo_graph_find_arc(graph, pairs[i].ends.v, pairs[i].ends.u)] +=
             pairs[i].weight;
     }
     /* An edge of no weight stays an edge, and a graph's weights are positive. */
-    double least = kept && pairs[kept - 1].weight > 1e-100 ? 1e-12 * pairs[kept - 1].weight : 1;
+    double least = count && pairs[count - 1].weight > 1e-100 ? 1e-12 * pairs[count - 1].weight : 1;
     for (int64_t arc = 0; arc < arcs; arc++)
         if (!graph->weights[arc]) graph->weights[arc] = least;
 }

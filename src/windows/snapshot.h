@@ -12,11 +12,27 @@ typedef struct {
     cevo_graph graph;
     double *repeats; /* beside graph.neighbours: the contacts behind each edge */
 
+    /* For features that look back. The batch owns the lists, which hold all contacts from `since`
+     * to the window's end, and others too; the weights are NULL without a column of them. */
+    double since;
+    const GArray *contacts, *contact_weights;
+    cevo_window next; /* only its bounds */
+
     cevo_groups communities; /* from the detect stage, tidied */
     double *importance;      /* from the track stage, beside communities.members */
 } cevo_snapshot;
 
-/* Local. Builds the nodes, graph and repeats from contacts in any order. */
+/* Local. Numbers the nodes in contacts, which may come in any order, and gives each contact its
+ * pair of slots. Returns how many `nodes` there are; the caller frees them. */
+cevo_slot cevo_assign_slots(const cevo_contact *contacts, size_t count, cevo_pair *pairs,
+                            cevo_node **nodes);
+
+/* Local. The contacts from `since` to the window's end, without self-loops, and their weights or
+ * NULL. Their order depends on the ranks. Returns their number; the caller frees both. */
+size_t cevo_snapshot_contacts(const cevo_snapshot *snapshot, double since, cevo_contact **contacts,
+                              double **weights);
+
+/* Local. Builds the nodes, graph and repeats from contacts in any order, without self-loops. */
 void cevo_snapshot_build(cevo_snapshot *snapshot, const cevo_contact *contacts, size_t count);
 
 /* Local. Gives a built snapshot's edges the sums of their contacts' weights, which do not depend on

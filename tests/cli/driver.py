@@ -48,7 +48,18 @@ FIRST_SECOND = 1577836800
 STEP = 30 * 86400
 
 # Less work in every stage, for tests that are not about skill.
-QUICK = ("--walks", 2, "--walk-length", 10, "--nmf-iterations", 30, "--trees", 10)
+QUICK = (
+    "--walks",
+    2,
+    "--walk-length",
+    10,
+    "--nmf-iterations",
+    30,
+    "--trees",
+    10,
+    "--rehearsals",
+    4,
+)
 
 
 def read_edges(path):

@@ -1,6 +1,7 @@
 #include "support/test.h"
 
-#include "train/logistic_solver.h"
+#include "features/logistic_solver.h"
+#include "train/classifier.h"
 
 enum { ROWS = 3000, COLUMNS = 4 };
 

@@ -1,5 +1,6 @@
-#include "train/logistic_solver.h"
+#include "features/logistic_solver.h"
 
+#include "base/error.h"
 #include "kernels/blas.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 /* L2-penalised logistic regression on PETSc's TAO. Local. */
 #pragma once
 
+#include "base/matrix.h"
 #include "kernels/smote.h"
-#include "train/classifier.h"
 
 /* The first `ones` rows of x, and the blends of them, are of class 1; the rest are of class 0. The
  * last column of x is all ones, and its weight is not penalised. */

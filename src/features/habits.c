@@ -1,0 +1,132 @@
+#include "features/habits.h"
+
+#include "features/traits.h"
+#include "kernels/sort.h"
+
+#include <math.h>
+
+/* How many of a node's partners are asked whether they know the other node. */
+enum { PARTNERS_ASKED = 32 };
+
+double cevo_weight_of(const cevo_timeline *timeline, cevo_range contacts)
+{
+    if (!timeline->weights) return (double)(contacts.end - contacts.first);
+    double sum = 0;
+    for (int64_t i = contacts.first; i < contacts.end; i++) sum += timeline->weights[i];
+    return sum;
+}
+
+typedef struct {
+    uint64_t order;
+    cevo_slot slot;
+} standing;
+
+/* Each slot's rank, or -1 for a node that the vantage does not know. Returns how many it knows. */
+static int32_t rank_nodes(const cevo_vantage *vantage, const double *weights, int32_t *ranks)
+{
+    cevo_slot n = vantage->timeline->graph.n, known = 0;
+    g_autofree standing *standings = CEVO_NEW(standing, n);
+    for (cevo_slot v = 0; v < n; v++) {
+        float traits[CEVO_TRAITS];
+        ranks[v] = -1;
+        if (!cevo_node_traits(vantage, v, traits)) continue;
+        double margin = CLAMP(cevo_margin(weights, traits), -100, 100);
+        standings[known++] = (standing){(uint64_t)((100 - margin) * 0x1p20), v};
+    }
+    cevo_sort_by_key(standings, known, sizeof *standings);
+    for (int32_t rank = 0; rank < known; rank++) ranks[standings[rank].slot] = rank;
+    return known;
+}
+
+static bool were_partners(const cevo_vantage *vantage, int64_t arc)
+{
+    return arc >= 0 && cevo_vantage_knows(vantage, vantage->timeline->pair_of_arc[arc]);
+}
+
+static bool had_common_partner(const cevo_vantage *vantage, cevo_pair pair)
+{
+    const cevo_graph *graph = &vantage->timeline->graph;
+    if (cevo_degree(graph, pair.u) > cevo_degree(graph, pair.v)) pair = (cevo_pair){pair.v, pair.u};
+    int64_t end = MIN(graph->offsets[pair.u + 1], graph->offsets[pair.u] + PARTNERS_ASKED);
+    for (int64_t arc = graph->offsets[pair.u]; arc < end; arc++)
+        if (were_partners(vantage, arc) &&
+            were_partners(vantage, cevo_graph_find_arc(graph, graph->neighbours[arc], pair.v)))
+            return true;
+    return false;
+}
+
+static cevo_replay replay(const cevo_vantage *vantage, const double *node_weights)
+{
+    const cevo_timeline *timeline = vantage->timeline;
+    g_autofree int32_t *ranks = CEVO_NEW(int32_t, timeline->graph.n);
+    g_autofree int32_t *arrivals = CEVO_NEW(int32_t, timeline->graph.n);
+    rank_nodes(vantage, node_weights, ranks);
+    cevo_replay result = {CEVO_LIST(cevo_precedent)};
+    for (int64_t p = 0; p < timeline->pair_count; p++) {
+        cevo_range contacts = cevo_vantage_sequel(vantage, p);
+        if (contacts.first == contacts.end || cevo_vantage_knows(vantage, p)) continue;
+        cevo_pair pair = timeline->pairs[p];
+        cevo_precedent precedent = {.weight = (float)cevo_weight_of(timeline, contacts)};
+        for (int end = 0; end < 2; end++) {
+            cevo_slot v = end ? pair.v : pair.u;
+            if (ranks[v] < 0 && !arrivals[v]) arrivals[v] = ++result.newcomers;
+            precedent.ranks[end] = ranks[v] < 0 ? -arrivals[v] : ranks[v];
+        }
+        precedent.introduced =
+            MIN(ranks[pair.u], ranks[pair.v]) >= 0 && had_common_partner(vantage, pair);
+        g_array_append_val(result.precedents, precedent);
+    }
+    return result;
+}
+
+static void foresee(const cevo_vantage *now, const double *pair_weights, const double *node_weights,
+                    cevo_habits *habits)
+{
+    const cevo_timeline *timeline = now->timeline;
+    habits->chances = CEVO_NEW(float, timeline->pair_count);
+    habits->weights = CEVO_NEW(float, timeline->pair_count);
+    for (int64_t p = 0; p < timeline->pair_count; p++) {
+        float traits[CEVO_TRAITS];
+        if (!cevo_pair_traits(now, p, traits)) continue;
+        habits->chances[p] = (float)(1 / (1 + exp(-cevo_margin(pair_weights, traits))));
+        /* As much as in the step that ended with its last contact. */
+        float last = timeline->ages[timeline->starts[p]];
+        habits->weights[p] = (float)cevo_weight_of(
+            timeline, cevo_contacts_aged(timeline, p, 0, last + 0.999F * now->fresh));
+    }
+    habits->ranks = CEVO_NEW(int32_t, timeline->graph.n);
+    habits->known = rank_nodes(now, node_weights, habits->ranks);
+    habits->ranking = CEVO_NEW(cevo_slot, habits->known);
+    for (cevo_slot v = 0; v < timeline->graph.n; v++)
+        if (habits->ranks[v] >= 0) habits->ranking[habits->ranks[v]] = v;
+}
+
+cevo_habits cevo_habits_learn(const cevo_timeline *timeline, float fresh)
+{
+    /* Every vantage remembers equally far, and at least as far as the oldest lies back. */
+    cevo_habits habits = {.replay_count =
+                              CLAMP((int)(timeline->history / 2 + 0.01F), 1, CEVO_MOST_REPLAYS)};
+    float memory = fmaxf(timeline->history - (float)habits.replay_count, 1);
+    cevo_vantage past[CEVO_MOST_REPLAYS];
+    for (int r = 0; r < habits.replay_count; r++)
+        past[r] = cevo_vantage_at(timeline, (float)r + 1, memory, fresh);
+    double pair_weights[CEVO_TRAITS], node_weights[CEVO_TRAITS];
+    cevo_fit_pairs(past, habits.replay_count, pair_weights);
+    cevo_fit_nodes(past, habits.replay_count, node_weights);
+    for (int r = 0; r < habits.replay_count; r++) {
+        habits.replays[r] = replay(&past[r], node_weights);
+        cevo_vantage_clear(&past[r]);
+    }
+    g_auto(cevo_vantage) now = cevo_vantage_at(timeline, 0, memory, fresh);
+    foresee(&now, pair_weights, node_weights, &habits);
+    return habits;
+}
+
+void cevo_habits_clear(cevo_habits *habits)
+{
+    g_free(habits->chances);
+    g_free(habits->weights);
+    g_free(habits->ranking);
+    g_free(habits->ranks);
+    for (int r = 0; r < habits->replay_count; r++) g_array_unref(habits->replays[r].precedents);
+}
