@@ -129,6 +129,20 @@ static int compare_groups(const void *left, const void *right)
     return 0;
 }
 
+/* Most groups are tiny, and there qsort's calls cost more than the sorting. */
+static void sort_slots(cevo_slot *slots, cevo_slot count)
+{
+    if (count > 48) {
+        qsort(slots, count, sizeof *slots, cevo_compare_slots);
+        return;
+    }
+    for (cevo_slot i = 1; i < count; i++) {
+        cevo_slot moved = slots[i], at = i;
+        for (; at > 0 && slots[at - 1] > moved; at--) slots[at] = slots[at - 1];
+        slots[at] = moved;
+    }
+}
+
 void cevo_groups_tidy(cevo_groups *groups, cevo_slot least)
 {
     g_autofree group_view *views = CEVO_NEW(group_view, groups->count);
@@ -137,7 +151,7 @@ void cevo_groups_tidy(cevo_groups *groups, cevo_slot least)
     for (int32_t g = 0; g < groups->count; g++) {
         group_view view = {groups->members + groups->offsets[g], cevo_group_size(groups, g)};
         if (view.size < least) continue;
-        qsort(view.members, view.size, sizeof(cevo_slot), cevo_compare_slots);
+        sort_slots(view.members, view.size);
         views[count++] = view;
         total += view.size;
     }

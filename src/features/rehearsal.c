@@ -4,6 +4,7 @@
 #include "detect/detectors.h"
 #include "features/family.h"
 #include "features/scenario.h"
+#include "kernels/sort.h"
 #include "track/ged.h"
 #include "track/importance.h"
 
@@ -58,40 +59,47 @@ static int rehearsal_count(const cevo_task *task)
     return task->settings->rehearsals ? task->settings->rehearsals : (int)CLAMP(affordable, 4, 128);
 }
 
-/* `nodes` gives each slot's place in the timeline, which serves as its identity here. */
-static void add_memberships(const cevo_groups *groups, const double *importance,
-                            const cevo_slot *nodes, int32_t snapshot, int32_t first,
-                            GArray *memberships)
+/* What all of a snapshot's rehearsals share. */
+typedef struct {
+    const cevo_task *task;
+    const cevo_timeline *timeline;
+    const cevo_detector *detector;
+    const cevo_importance *importance;
+    cevo_register index; /* of today's communities, by the timeline's slots */
+} stage;
+
+static GArray *memberships_by_slot(const cevo_snapshot *snapshot, const cevo_timeline *timeline)
 {
+    const cevo_groups *groups = &snapshot->communities;
+    GArray *memberships = CEVO_LIST(cevo_membership);
     for (int32_t c = 0; c < groups->count; c++) {
         for (int64_t m = groups->offsets[c]; m < groups->offsets[c + 1]; m++) {
-            cevo_slot node = nodes[groups->members[m]];
-            cevo_membership membership =
-                cevo_membership_of(node, importance[m], snapshot, first + c);
-            if (node >= 0) g_array_append_val(memberships, membership);
+            cevo_membership membership = {timeline->slots[groups->members[m]],
+                                          cevo_importance_units(snapshot->importance[m]), c};
+            g_array_append_val(memberships, membership);
         }
     }
+    cevo_sort_by_key(memberships->data, memberships->len, sizeof(cevo_membership));
+    return memberships;
 }
 
 /* Every pair that shares a member. The scenario's communities are numbered after today's. */
-static GArray *match(const cevo_task *task, const cevo_timeline *timeline,
-                     const cevo_scenario *scenario)
+static GArray *match(stage *on, const cevo_scenario *scenario)
 {
-    const cevo_settings *settings = task->settings;
-    const cevo_groups *now = &task->snapshot->communities;
-    cevo_error checked = {0};
-    g_auto(cevo_groups) next =
-        cevo_detect(cevo_lookup(&cevo_detector_table, settings->detector, &checked),
-                    &scenario->graph, settings);
+    const cevo_groups *now = &on->task->snapshot->communities;
+    g_auto(cevo_groups) next = cevo_detect(on->detector, &scenario->graph, on->task->settings);
     g_autofree double *importance =
-        cevo_weigh_members(cevo_team_of(MPI_COMM_SELF),
-                           cevo_lookup(&cevo_importance_table, settings->importance, &checked),
-                           &scenario->graph, &next);
-
-    g_autoptr(GArray) memberships = CEVO_LIST(cevo_membership);
-    add_memberships(now, task->snapshot->importance, timeline->slots, 0, 0, memberships);
-    add_memberships(&next, importance, scenario->origins, 1, now->count, memberships);
-    g_autoptr(GArray) overlaps = cevo_count_overlaps(memberships, 1, 1);
+        cevo_weigh_members(cevo_team_of(MPI_COMM_SELF), on->importance, &scenario->graph, &next);
+    g_autoptr(GArray) overlaps = CEVO_LIST(cevo_overlap);
+    for (int32_t c = 0; c < next.count; c++) {
+        for (int64_t m = next.offsets[c]; m < next.offsets[c + 1]; m++) {
+            cevo_slot origin = scenario->origins[next.members[m]];
+            if (origin >= 0)
+                cevo_register_count(&on->index, origin, cevo_importance_units(importance[m]), 0,
+                                    now->count);
+        }
+        cevo_register_emit(&on->index, now->count + c, overlaps);
+    }
     GArray *pairs = g_array_set_size(CEVO_LIST(cevo_link), overlaps->len);
     for (guint i = 0; i < overlaps->len; i++) {
         cevo_overlap overlap = CEVO_ITEMS(cevo_overlap, overlaps)[i];
@@ -102,20 +110,22 @@ static GArray *match(const cevo_task *task, const cevo_timeline *timeline,
     return pairs;
 }
 
-/* From one community's pairs. */
-static void measure_matches(const cevo_link *pairs, const cevo_link *end, double *measures)
+static void measure_matches(const GArray *pairs, int32_t communities, double (*measures)[MEASURES])
 {
-    const cevo_link *best = pairs;
-    for (const cevo_link *pair = pairs; pair < end; pair++) {
-        if (pair->forward + pair->backward > best->forward + best->backward) best = pair;
-        measures[FORWARD] = MAX(measures[FORWARD], pair->forward);
-        measures[BACKWARD] = MAX(measures[BACKWARD], pair->backward);
-        measures[PIECES] += 2 * pair->shared > pair->size_after;
+    g_autofree double *strongest = CEVO_NEW(double, communities);
+    for (guint i = 0; i < pairs->len; i++) {
+        const cevo_link *pair = CEVO_ITEMS(cevo_link, pairs) + i;
+        double *of = measures[pair->earlier];
+        of[FORWARD] = MAX(of[FORWARD], pair->forward);
+        of[BACKWARD] = MAX(of[BACKWARD], pair->backward);
+        of[INTACT] = of[FORWARD] == 1;
+        of[PIECES] += 2 * pair->shared > pair->size_after;
+        if (pair->forward + pair->backward <= strongest[pair->earlier]) continue;
+        strongest[pair->earlier] = pair->forward + pair->backward;
+        of[LARGER] = pair->size_after > pair->size_before;
+        of[SMALLER] = pair->size_after < pair->size_before;
+        of[GROWTH] = (double)pair->size_after / (pair->size_before + pair->size_after);
     }
-    measures[INTACT] = measures[FORWARD] == 1;
-    measures[LARGER] = best->size_after > best->size_before;
-    measures[SMALLER] = best->size_after < best->size_before;
-    measures[GROWTH] = (double)best->size_after / (best->size_before + best->size_after);
 }
 
 static void measure_survival(const cevo_groups *groups, const cevo_timeline *timeline,
@@ -131,22 +141,18 @@ static void measure_survival(const cevo_groups *groups, const cevo_timeline *tim
     }
 }
 
-static void rehearse(const cevo_task *task, const cevo_timeline *timeline,
-                     const cevo_scenario *scenario, int64_t *sums)
+static void rehearse(stage *on, const cevo_scenario *scenario, int64_t *sums)
 {
-    const cevo_groups *groups = &task->snapshot->communities;
+    const cevo_groups *groups = &on->task->snapshot->communities;
     g_autofree double *values = CEVO_NEW(double, (size_t)groups->count *MEASURES);
     double(*measures)[MEASURES] = (void *)values;
-    measure_survival(groups, timeline, scenario, measures);
+    measure_survival(groups, on->timeline, scenario, measures);
+    g_autoptr(GArray) pairs = match(on, scenario);
+    measure_matches(pairs, groups->count, measures);
 
-    g_autoptr(GArray) pairs = match(task, timeline, scenario);
-    cevo_link *first = CEVO_ITEMS(cevo_link, pairs), *end = first + pairs->len;
-    for (const cevo_link *from = first, *to = first; from < end; from = to) {
-        while (to < end && to->earlier == from->earlier) to++;
-        measure_matches(from, to, measures[from->earlier]);
-    }
+    cevo_link *first = CEVO_ITEMS(cevo_link, pairs);
     for (int32_t c = 0; c < groups->count; c++) measures[c][CEVO_DISSOLVE] = 1;
-    end = first + cevo_classify_links(first, pairs->len, task->settings);
+    const cevo_link *end = first + cevo_classify_links(first, pairs->len, on->task->settings);
     for (const cevo_link *link = first; link < end; link++) {
         measures[link->earlier][link->event] = 1;
         measures[link->earlier][CEVO_DISSOLVE] = 0;
@@ -163,12 +169,19 @@ static void compute(const cevo_task *task)
     const cevo_timeline *timeline = cevo_timeline_of(task->sheet);
     g_auto(cevo_habits) habits = cevo_habits_learn(timeline, fminf(timeline->window, 1));
     g_autofree int64_t *sums = CEVO_NEW(int64_t, size);
+    g_autoptr(GArray) memberships = memberships_by_slot(snapshot, timeline);
+    cevo_error checked_before = {0};
+    stage on = {task, timeline,
+                cevo_lookup(&cevo_detector_table, task->settings->detector, &checked_before),
+                cevo_lookup(&cevo_importance_table, task->settings->importance, &checked_before),
+                cevo_register_open(memberships, timeline->graph.n, snapshot->communities.count)};
     int count = rehearsal_count(task);
     for (int number = snapshot->team.rank; number < count; number += snapshot->team.size) {
         g_auto(cevo_scenario) scenario = cevo_scenario_draw(
             timeline, &habits, snapshot->graph.weights != NULL, task->settings->seed, number);
-        rehearse(task, timeline, &scenario, sums);
+        rehearse(&on, &scenario, sums);
     }
+    cevo_register_clear(&on.index);
     cevo_team_reduce(snapshot->team, sums, size, MPI_INT64_T, MPI_SUM);
     for (size_t i = 0; i < size; i++) task->rows[i] = (float)((double)sums[i] * UNIT / count);
 }

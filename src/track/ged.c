@@ -1,75 +1,11 @@
 #include "track/ged.h"
 
-#include "kernels/sort.h"
-
-#include <math.h>
 #include <stdlib.h>
-
-static const double IMPORTANCE_UNIT = 0x1p-60;
-
-cevo_membership cevo_membership_of(cevo_node node, double importance, int32_t snapshot,
-                                   int32_t community)
-{
-    return (cevo_membership){node, (int64_t)(importance / IMPORTANCE_UNIT), snapshot, community};
-}
-
-void cevo_sum_overlaps(GArray *overlaps)
-{
-    cevo_overlap *all = CEVO_ITEMS(cevo_overlap, overlaps);
-    cevo_sort_by_key(all, overlaps->len, sizeof *all);
-    guint count = 0;
-    for (guint i = 0; i < overlaps->len; i++) {
-        if (count == 0 || all[count - 1].pair != all[i].pair) {
-            all[count++] = all[i];
-            continue;
-        }
-        all[count - 1].shared += all[i].shared;
-        all[count - 1].importance_before += all[i].importance_before;
-        all[count - 1].importance_after += all[i].importance_after;
-    }
-    g_array_set_size(overlaps, count);
-}
-
-static int compare_snapshots(const void *a, const void *b)
-{
-    return CEVO_ORDER(((const cevo_membership *)a)->snapshot,
-                      ((const cevo_membership *)b)->snapshot);
-}
-
-/* `of_node` are one node's memberships. */
-static void pair_up(cevo_membership *of_node, size_t count, int32_t from, int reach,
-                    GArray *overlaps)
-{
-    if (count > 1) qsort(of_node, count, sizeof *of_node, compare_snapshots);
-    const cevo_membership *oldest = of_node;
-    for (const cevo_membership *b = of_node; b < of_node + count; b++) {
-        if (b->snapshot < from) continue;
-        while (oldest->snapshot < b->snapshot - reach) oldest++;
-        for (const cevo_membership *a = oldest; a->snapshot < b->snapshot; a++) {
-            cevo_overlap overlap = {(uint64_t)a->community << 32 | (uint32_t)b->community, 1,
-                                    a->importance, b->importance};
-            g_array_append_val(overlaps, overlap);
-        }
-    }
-}
-
-GArray *cevo_count_overlaps(GArray *memberships, int32_t from, int reach)
-{
-    cevo_membership *all = CEVO_ITEMS(cevo_membership, memberships);
-    cevo_sort_by_key(all, memberships->len, sizeof *all);
-    GArray *overlaps = CEVO_LIST(cevo_overlap);
-    for (size_t first = 0, end = 0; first < memberships->len; first = end) {
-        while (end < memberships->len && all[end].node == all[first].node) end++;
-        pair_up(all + first, end - first, from, reach, overlaps);
-    }
-    cevo_sum_overlaps(overlaps);
-    return overlaps;
-}
 
 static double inclusion(int64_t shared, int32_t size, int64_t importance)
 {
     if (shared == size) return 1; /* exactly, whatever the rounding of the importances */
-    return (double)shared / size * ((double)importance * IMPORTANCE_UNIT);
+    return (double)shared / size * ((double)importance * CEVO_IMPORTANCE_UNIT);
 }
 
 cevo_link cevo_link_of(cevo_overlap overlap, int32_t size_before, int32_t size_after)

@@ -78,8 +78,8 @@ static void index_memberships(cevo_tracker *tracker, const cevo_batch *batch)
         CEVO_MY_COMMUNITIES (c, s) {
             for (int64_t m = s->communities.offsets[c]; m < s->communities.offsets[c + 1]; m++) {
                 cevo_node node = s->nodes[s->communities.members[m]];
-                cevo_membership membership = cevo_membership_of(node, s->importance[m], s->index,
-                                                                start_of(tracker, s->index) + c);
+                cevo_membership membership = {node, cevo_importance_units(s->importance[m]),
+                                              start_of(tracker, s->index) + c};
                 cevo_mail_add(&mail, (int)cevo_scale(node, batch->world.size), &membership, 1);
             }
         }
@@ -88,11 +88,48 @@ static void index_memberships(cevo_tracker *tracker, const cevo_batch *batch)
     g_array_append_vals(tracker->memberships, received->data, received->len);
 }
 
-/* Each rank counts overlaps in its own nodes, and the later community's owner adds them up. */
+typedef struct {
+    uint64_t community;
+    const cevo_membership *membership;
+} recent_member;
+
+/* In this rank's nodes. */
+static GArray *count_overlaps(const cevo_tracker *tracker, const cevo_batch *batch)
+{
+    g_autoptr(GArray) numbered = g_array_copy(tracker->memberships);
+    cevo_membership *all = CEVO_ITEMS(cevo_membership, numbered);
+    cevo_sort_by_key(all, numbered->len, sizeof *all);
+    g_autofree recent_member *later = CEVO_NEW(recent_member, numbered->len);
+    int64_t nodes = 0, count = 0;
+    cevo_node previous = 0;
+    for (guint i = 0; i < numbered->len; i++) {
+        nodes += i == 0 || all[i].node != previous;
+        previous = all[i].node;
+        all[i].node = nodes - 1;
+        if (all[i].community >= start_of(tracker, batch->first))
+            later[count++] = (recent_member){all[i].community, &all[i]};
+    }
+    cevo_sort_by_key(later, count, sizeof *later);
+
+    g_auto(cevo_register) index =
+        cevo_register_open(numbered, nodes, (int32_t)tracker->lineages->len);
+    GArray *overlaps = CEVO_LIST(cevo_overlap);
+    for (int64_t i = 0; i < count; i++) {
+        const cevo_membership *m = later[i].membership;
+        int32_t snapshot = lineage(tracker, m->community)->snapshot;
+        cevo_register_count(&index, m->node, m->importance,
+                            start_of(tracker, MAX(snapshot - reach(tracker), 0)),
+                            start_of(tracker, snapshot));
+        if (i + 1 == count || later[i + 1].community != later[i].community)
+            cevo_register_emit(&index, m->community, overlaps);
+    }
+    return overlaps;
+}
+
+/* The later community's owner adds up what each rank counted. */
 static GArray *reduce_overlaps(cevo_tracker *tracker, const cevo_batch *batch)
 {
-    g_autoptr(GArray) partial =
-        cevo_count_overlaps(tracker->memberships, batch->first, reach(tracker));
+    g_autoptr(GArray) partial = count_overlaps(tracker, batch);
     cevo_mail mail = cevo_mail_open(batch->world, sizeof(cevo_overlap));
     for (guint i = 0; i < partial->len; i++) {
         const cevo_overlap *overlap = CEVO_ITEMS(cevo_overlap, partial) + i;
