@@ -11,6 +11,9 @@ static const cevo_detector detectors[] = {
     {"lfm", "Local fitness; communities may overlap, and a small change stays local.", find_lfm},
     {"leiden", "Modularity, by igraph's Leiden.", cevo_find_leiden},
     {"louvain", "Modularity, by igraph's Louvain.", cevo_find_louvain},
+    {"greedy", "Modularity, by igraph's greedy merging.", cevo_find_greedy},
+    {"cpm", "Clique percolation: triangles joined by shared edges; they may overlap.",
+     cevo_find_cpm},
 };
 
 const cevo_catalogue cevo_detector_table = CEVO_CATALOGUE("detector", detectors);

@@ -18,4 +18,4 @@ extern const cevo_catalogue cevo_detector_table;
 cevo_groups cevo_detect(const cevo_detector *detector, const cevo_graph *graph,
                         const cevo_settings *settings);
 
-cevo_detector_function cevo_find_leiden, cevo_find_louvain;
+cevo_detector_function cevo_find_cpm, cevo_find_greedy, cevo_find_leiden, cevo_find_louvain;
