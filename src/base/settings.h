@@ -20,8 +20,8 @@ typedef struct {
     double resolution;
     int min_size;
 
-    const char *importance;
-    double alpha, beta, continue_tolerance, dissolve_below;
+    const char *tracker, *importance;
+    double alpha, beta, jaccard, continue_tolerance, dissolve_below;
     int gap;
 
     const char *method;
@@ -29,7 +29,7 @@ typedef struct {
     int roles, mesoscopic, nmf_iterations;
     double core_threshold;
     int dimensions, walks, walk_length, walk_window;
-    double first_rate, last_rate;
+    double first_rate, last_rate, walk_p, walk_q;
     int propagation_order;
     double mu, theta;
     bool keep_embeddings;

@@ -26,8 +26,30 @@ bool cevo_reaches(double inclusion, double threshold)
     return inclusion >= threshold - 1e-9;
 }
 
+static const struct {
+    const char *name, *about;
+} trackers[] = {
+    {"ged", "By inclusion, which weighs the shared members by their importance."},
+    {"jaccard", "By the Jaccard index of the members."},
+};
+
+const cevo_catalogue cevo_tracker_table = CEVO_CATALOGUE("tracker", trackers);
+
+static bool is_by_jaccard(const cevo_settings *settings)
+{
+    return g_str_equal(settings->tracker, "jaccard");
+}
+
+double cevo_link_strength(const cevo_link *link, const cevo_settings *settings)
+{
+    if (!is_by_jaccard(settings)) return link->forward + link->backward;
+    return (double)link->shared / (link->size_before + link->size_after - link->shared);
+}
+
 bool cevo_link_passes(const cevo_link *link, const cevo_settings *settings)
 {
+    if (is_by_jaccard(settings))
+        return cevo_reaches(cevo_link_strength(link, settings), settings->jaccard);
     return cevo_reaches(link->forward, settings->alpha) ||
            cevo_reaches(link->backward, settings->beta);
 }
@@ -37,16 +59,24 @@ static bool is_identity(const cevo_link *link)
     return link->shared == link->size_before && link->shared == link->size_after;
 }
 
+static cevo_event event_by_size(int32_t before, int32_t change, const cevo_settings *settings)
+{
+    if (cevo_reaches(settings->continue_tolerance * before, abs(change))) return CEVO_CONTINUE;
+    return change < 0 ? CEVO_SHRINK : CEVO_GROW;
+}
+
 static cevo_event event_of(const cevo_link *link, bool several_successors,
                            bool several_predecessors, const cevo_settings *settings)
 {
     int32_t change = link->size_after - link->size_before;
-    bool backward = cevo_reaches(link->backward, settings->beta);
-    if (backward && cevo_reaches(link->forward, settings->alpha)) {
-        if (cevo_reaches(settings->continue_tolerance * link->size_before, abs(change)))
-            return CEVO_CONTINUE;
-        return change < 0 ? CEVO_SHRINK : CEVO_GROW;
+    if (is_by_jaccard(settings)) {
+        if (several_successors && (!several_predecessors || change <= 0)) return CEVO_SPLIT;
+        if (several_predecessors) return CEVO_MERGE;
+        return event_by_size(link->size_before, change, settings);
     }
+    bool backward = cevo_reaches(link->backward, settings->beta);
+    if (backward && cevo_reaches(link->forward, settings->alpha))
+        return event_by_size(link->size_before, change, settings);
     if (change < 0 || (change == 0 && backward))
         return several_successors ? CEVO_SPLIT : CEVO_SHRINK;
     return several_predecessors ? CEVO_MERGE : CEVO_GROW;

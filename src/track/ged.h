@@ -19,6 +19,13 @@ cevo_link cevo_link_of(cevo_overlap overlap, int32_t size_before, int32_t size_a
 /* Whether an inclusion reaches a threshold, allowing for rounding. */
 bool cevo_reaches(double inclusion, double threshold);
 
+/* The choices of --tracker. The other one matches by the Jaccard index (Greene, Doyle and
+ * Cunningham 2010), and any community with several links then splits or is a merger. */
+extern const cevo_catalogue cevo_tracker_table;
+
+/* What decides between links: forward + backward, or the Jaccard index. */
+double cevo_link_strength(const cevo_link *link, const cevo_settings *settings);
+
 /* Whether a pair is close enough to be a link. */
 bool cevo_link_passes(const cevo_link *link, const cevo_settings *settings);
 

@@ -178,9 +178,10 @@ static GArray *gather_candidates(cevo_tracker *tracker, const cevo_batch *batch)
 }
 
 /* Strengths this close are a tie, which the lower community wins. */
-static bool is_stronger(const cevo_link *link, const cevo_link *best)
+static bool is_stronger(const cevo_tracker *tracker, const cevo_link *link, const cevo_link *best)
 {
-    return !best || !cevo_reaches(best->forward + best->backward, link->forward + link->backward);
+    return !best || !cevo_reaches(cevo_link_strength(best, tracker->settings),
+                                  cevo_link_strength(link, tracker->settings));
 }
 
 /* `strongest` is scratch space, by position. A parent's track goes to its strongest child. */
@@ -191,9 +192,9 @@ static void choose_parents(cevo_tracker *tracker, const cevo_link *links, size_t
     for (const cevo_link *link = links; link < end; link++)
         strongest[link->earlier] = strongest[link->later] = NULL;
     for (const cevo_link *link = links; link < end; link++)
-        if (is_stronger(link, strongest[link->later])) strongest[link->later] = link;
+        if (is_stronger(tracker, link, strongest[link->later])) strongest[link->later] = link;
     for (const cevo_link *link = links; link < end; link++)
-        if (strongest[link->later] == link && is_stronger(link, strongest[link->earlier]))
+        if (strongest[link->later] == link && is_stronger(tracker, link, strongest[link->earlier]))
             strongest[link->earlier] = link;
 
     for (const cevo_link *link = links; link < end; link++) {

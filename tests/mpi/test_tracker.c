@@ -136,6 +136,22 @@ TEST(tolerance_and_the_original_rule_for_dissolving)
     assert_int_equal(TELL("abcd", "axyz").of[0][0].events, IS(DISSOLVE)); /* 1/16 */
 }
 
+TEST(the_jaccard_tracker_has_its_own_links_events_and_parents)
+{
+    cevo_settings settings = cevo_settings_default();
+    settings.tracker = "jaccard";
+    assert_int_equal(TELL("abcd", "abxy").of[0][0].events, IS(CONTINUE));       /* 2/6 */
+    assert_int_equal(TELL("abc", "abcdefghij").of[0][0].events, IS(GROW));      /* 3/10 */
+    assert_int_equal(TELL("abc", "abcdefghijk").of[0][0].events, IS(DISSOLVE)); /* 3/11 */
+    assert_int_equal(TELL("abcdefgh", "abc").of[0][0].events, IS(SHRINK));
+    assert_int_equal(TELL("abcdefghijkl", "abcdefgh ijkl").of[0][0].events, IS(SPLIT));
+    assert_int_equal(TELL("abcdefghi hijk", "abcdefghijk").of[0][0].events, IS(MERGE));
+    /* 4/10 against 6/12, where GED's sums are 1.16 and 0.92. */
+    assert_int_equal(TELL("abcd efghijxy", "abcdefghij").of[1][0].parent, 1);
+    settings.jaccard = 0.5;
+    assert_int_equal(TELL("abcd", "abxy").of[0][0].events, IS(DISSOLVE));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -144,6 +160,7 @@ int main(void)
         cmocka_unit_test(overlapping_communities_link_separately),
         cmocka_unit_test(an_empty_snapshot_dissolves_everything_unless_a_gap_is_allowed),
         cmocka_unit_test(tolerance_and_the_original_rule_for_dissolving),
+        cmocka_unit_test(the_jaccard_tracker_has_its_own_links_events_and_parents),
     };
     return run_on_all_ranks(tests);
 }

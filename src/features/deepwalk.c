@@ -1,0 +1,15 @@
+/* For the Pan baseline: the potential family without spectral propagation. */
+#include "features/unpropagated.h"
+
+static void compute(const cevo_task *task)
+{
+    const cevo_snapshot *s = task->snapshot;
+    float *vectors = cevo_node_vectors(task);
+    cevo_deepwalk(&s->graph, s->nodes, cevo_walk_options_of(task->settings),
+                  cevo_team_share(&s->team), vectors);
+    cevo_embedding_pool(task, vectors);
+}
+
+const cevo_family cevo_deepwalk_family = {
+    "Pan: the mean of the members' DeepWalk vectors, and their spread.", NULL,
+    cevo_embedding_columns, compute, cevo_embedding_align};
