@@ -13,7 +13,6 @@ typedef struct {
     uint64_t seed;
     int32_t snapshots;
     GArray *members;
-    cevo_line line;
 
     /* Of the current file. */
     int32_t snapshot; /* -1 in a CSV */
@@ -82,9 +81,8 @@ static void add_member(reader *from, uint64_t snapshot, uint64_t community, cevo
     g_array_append_val(from->members, member);
 }
 
-static void take_csv_row(reader *from, cevo_error *cause)
+static void take_csv_row(reader *from, const cevo_line *line, cevo_error *cause)
 {
-    const cevo_line *line = &from->line;
     if (line->count < from->width || line->filled > from->width) {
         cevo_fail(cause, CEVO_BAD_INPUT, "the row has %d fields, where the others have %d",
                   line->count, from->width);
@@ -110,22 +108,24 @@ static void take_csv_row(reader *from, cevo_error *cause)
 /* Returns the number of the last line that it looked at. */
 static int64_t take_block(reader *from, GString *block, int64_t number, cevo_error *cause)
 {
-    const cevo_line *line = &from->line;
+    g_autofree cevo_field *fields = g_new(cevo_field, block->len + 1);
+    cevo_line line = {fields, (int)block->len + 1};
+    cevo_text_pad(block);
     for (char *at = block->str, *next; at < block->str + block->len && !cause->code; at = next) {
-        next = cevo_line_split(at, from->separator, &from->line);
+        next = cevo_line_split(at, from->separator, &line);
         number++;
         if (next - at > CEVO_LONGEST_LINE)
             cevo_fail(cause, CEVO_BAD_INPUT, "the line is longer than the limit of 4 MiB");
-        else if (number <= from->first_line || line->comment || !line->filled)
+        else if (number <= from->first_line || line.comment || !line.filled)
             continue;
-        else if (line->open_quote)
+        else if (line.open_quote)
             cevo_fail(cause, CEVO_BAD_INPUT, "a quote is not closed");
         else if (from->snapshot < 0)
-            take_csv_row(from, cause);
+            take_csv_row(from, &line, cause);
         else
-            for (int i = 0; i < line->filled; i++)
-                if (line->fields[i].length)
-                    add_member(from, from->snapshot, number, line->fields[i], cause);
+            for (int i = 0; i < line.filled; i++)
+                if (line.fields[i].length)
+                    add_member(from, from->snapshot, number, line.fields[i], cause);
     }
     return number;
 }
@@ -151,11 +151,8 @@ static int read_file(reader *from, const char *path, cevo_error *err)
 int cevo_communities_read(const char *path, uint64_t seed, int32_t snapshots, GArray *members,
                           cevo_error *err)
 {
-    bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
-    int room = is_folder ? CEVO_LONGEST_LINE : CEVO_MOST_COLUMNS;
-    g_autofree cevo_field *fields = g_new(cevo_field, room);
-    reader from = {seed, snapshots, members, {fields, room}, .snapshot = -1};
-    if (!is_folder) return read_file(&from, path, err);
+    reader from = {seed, snapshots, members, .snapshot = -1};
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR)) return read_file(&from, path, err);
 
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     if (cevo_folder_list(path, paths, err)) return err->code;

@@ -18,6 +18,9 @@ typedef struct {
     cevo_error clash; /* two names with one node */
 } cevo_dictionary;
 
+/* Local. Asks for huge pages, which spare a large array most of its page faults. */
+void cevo_prefer_huge_pages(void *array, size_t size);
+
 /* Local. */
 cevo_dictionary cevo_dictionary_new(void);
 

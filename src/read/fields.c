@@ -40,13 +40,24 @@ static char *take_quoted(char *open, char separator, cevo_field *field, bool *op
     return end;
 }
 
+/* The first separator, space or control character. */
+static inline char *find_break(char *at, char separator)
+{
+    const uint64_t ones = UINT64_MAX / 255;
+    for (;; at += sizeof ones) {
+        uint64_t word;
+        memcpy(&word, at, sizeof word);
+        word = GUINT64_FROM_LE(word);
+        uint64_t others = word ^ ones * separator;
+        uint64_t found = (((word - ones * '!') & ~word) | ((others - ones) & ~others)) & ones << 7;
+        if (found) return at + __builtin_ctzll(found) / 8;
+    }
+}
+
 static inline char *take_plain(char *start, char separator, cevo_field *field)
 {
-    char *end = start;
-    for (;; end++) {
-        while ((uint8_t)*end > ' ' && *end != separator) end++;
-        if (ends_field(*end, separator)) break;
-    }
+    char *end = find_break(start, separator);
+    while (!ends_field(*end, separator)) end = find_break(end + 1, separator);
     size_t length = end - start;
     while (length && is_padding(start[length - 1], separator)) length--;
     *field = (cevo_field){start, length};
@@ -74,9 +85,8 @@ static inline void add_field(cevo_line *row, cevo_field field, bool may_join)
 {
     if (may_join && row->count && row->count <= row->room) {
         cevo_field *last = &row->fields[row->count - 1];
-        if (last->length >= 6 && last->text + last->length + 1 == field.text &&
-            (last->text[4] < '0' || last->text[2] < '0' || last->text[1] < '0') &&
-            continues_date(*last, field)) {
+        if ((field.text[1] == ':' || field.text[2] == ':' || (uint8_t)(*field.text - '0') > 9) &&
+            last->text + last->length + 1 == field.text && continues_date(*last, field)) {
             last->length += 1 + field.length;
             return;
         }

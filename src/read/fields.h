@@ -17,9 +17,17 @@ typedef struct {
     bool comment; /* marked, and with no letter straight after the mark */
 } cevo_line;
 
-/* Splits the line at `line`, which ends in LF, CRLF or CR, and returns the start of the next. A
- * space as the separator stands for any run of spaces and tabs, but for that between a date and its
- * clock. Removes a byte-order mark, padding and quotes, for which it may overwrite the line. */
+/* Lines are scanned a word at a time, so their text needs room for one more. */
+static inline void cevo_text_pad(GString *text)
+{
+    size_t length = text->len;
+    g_string_truncate(g_string_append(text, "        "), length);
+}
+
+/* Splits the line at `line`, in padded text, which ends in LF, CRLF or CR, and returns the start of
+ * the next. A space as the separator stands for any run of spaces and tabs, but for that between a
+ * date and its clock. Removes a byte-order mark, padding and quotes, for which it may overwrite the
+ * line. */
 char *cevo_line_split(char *line, char separator, cevo_line *row);
 
 static inline cevo_field cevo_field_of(const char *text)

@@ -44,6 +44,7 @@ static void find_width(table *split)
 static table split_by(const GString *text, char separator)
 {
     table split = {g_string_new_len(text->str, text->len), CEVO_LIST(line), separator};
+    cevo_text_pad(split.copy);
     cevo_field fields[CEVO_MOST_COLUMNS];
     char *at = split.copy->str, *end = at + text->len;
     for (int number = 0; at < end && split.rows < SAMPLED_ROWS; number++) {

@@ -4,8 +4,16 @@
 #include "read/dictionary.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
-enum { FIRST_SIZE = 1 << 12 };
+enum { FIRST_SIZE = 1 << 12, SMALL_SIZE = 1 << 18 };
+
+void cevo_prefer_huge_pages(void *array, size_t size)
+{
+    size_t before = (uintptr_t)array % sysconf(_SC_PAGESIZE);
+    madvise((char *)array - before, before + size, MADV_HUGEPAGE);
+}
 
 cevo_dictionary cevo_dictionary_new(void)
 {
@@ -20,12 +28,13 @@ static inline cevo_entry *find(const cevo_dictionary *dictionary, cevo_node node
     return &dictionary->entries[at];
 }
 
-static void grow(cevo_dictionary *dictionary)
+static void grow(cevo_dictionary *dictionary, size_t new_size)
 {
     g_autofree cevo_entry *old = dictionary->entries;
     size_t size = dictionary->mask + 1;
-    dictionary->entries = CEVO_NEW(cevo_entry, 2 * size);
-    dictionary->mask = 2 * size - 1;
+    dictionary->entries = CEVO_NEW(cevo_entry, new_size);
+    cevo_prefer_huge_pages(dictionary->entries, new_size * sizeof(cevo_entry));
+    dictionary->mask = new_size - 1;
     for (size_t i = 0; i < size; i++)
         if (old[i].length) *find(dictionary, old[i].node) = old[i];
 }
@@ -51,8 +60,10 @@ void cevo_dictionary_add(cevo_dictionary *dictionary, cevo_node node, cevo_field
         return;
     }
     *entry = (cevo_entry){node, dictionary->text->len, name.length};
-    g_string_append_c(g_string_append_len(dictionary->text, name.text, name.length), 0);
-    if (++dictionary->count > dictionary->mask / 8 * 5) grow(dictionary);
+    g_string_set_size(dictionary->text, entry->offset + name.length + 1);
+    *(char *)mempcpy(dictionary->text->str + entry->offset, name.text, name.length) = 0;
+    size_t size = dictionary->mask + 1;
+    if (++dictionary->count > size / 8 * 5) grow(dictionary, size * (size < SMALL_SIZE ? 8 : 2));
 }
 
 /* Leaves in each rank's dictionary the names that it is to hold. */
@@ -71,7 +82,7 @@ static void exchange(cevo_team world, cevo_dictionary *dictionary)
     g_string_truncate(dictionary->text, dictionary->count = 0);
     int64_t largest = (int64_t)dictionary->mask;
     cevo_team_reduce(world, &largest, 1, MPI_INT64_T, MPI_MAX);
-    while ((int64_t)dictionary->mask < largest) grow(dictionary);
+    grow(dictionary, largest + 1);
 
     g_autoptr(GArray) received = cevo_mail_deliver(&mail, NULL);
     for (size_t at = 0; at < received->len;) {
@@ -161,11 +172,13 @@ void cevo_names_number(cevo_team world, const cevo_names *names, const cevo_node
 int64_t cevo_names_count_twins(cevo_team world, const cevo_names *names, uint64_t seed)
 {
     g_autoptr(GArray) composed = CEVO_LIST(cevo_node);
-    for (const char *name = names->text, *end; name < names->text + names->text_size;
-         name = end + 1) {
-        bool may_compose = false; /* marks that combine begin at U+0300 */
-        for (end = name; *end; end++) may_compose |= (uint8_t)*end >= 0xcc;
-        g_autofree char *usual = may_compose ? g_utf8_normalize(name, -1, G_NORMALIZE_NFC) : NULL;
+    uint8_t highest = 0; /* marks that combine begin at U+0300, whose first byte is CC */
+    for (size_t i = 0; i < names->text_size; i++) highest = MAX(highest, (uint8_t)names->text[i]);
+    for (size_t at = 0; at < names->text_size && highest >= 0xcc;
+         at += strlen(names->text + at) + 1) {
+        const char *name = names->text + at;
+        g_autofree char *usual =
+            g_str_is_ascii(name) ? NULL : g_utf8_normalize(name, -1, G_NORMALIZE_NFC);
         if (!usual || g_str_equal(usual, name)) continue;
         cevo_node node = cevo_key_of_text(seed, usual, strlen(usual));
         g_array_append_val(composed, node);

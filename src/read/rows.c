@@ -5,6 +5,8 @@
 
 enum { BATCH = 32 }; /* rows whose names are looked up together, to overlap their cache misses */
 
+enum { FIRST_ROOM = 1 << 14, LARGE_ROOM = 1 << 21 }; /* room costs nothing until it is used */
+
 cevo_parser cevo_parser_new(uint64_t seed)
 {
     return (cevo_parser){.seed = seed,
@@ -43,9 +45,7 @@ const char *cevo_name_fault(cevo_field name)
 {
     if (!name.length) return "is empty";
     if (name.length > CEVO_LONGEST_NAME) return "is longer than the limit of 4096 bytes";
-    int8_t ascii = 1;
-    for (size_t i = 0; i < name.length; i++) ascii &= (int8_t)name.text[i] > 0;
-    if (ascii || g_utf8_validate_len(name.text, name.length, NULL)) return NULL;
+    if (g_utf8_validate_len(name.text, name.length, NULL)) return NULL;
     return "is not UTF-8; save the file as UTF-8 text";
 }
 
@@ -135,14 +135,32 @@ static bool is_aside(const cevo_layout *layout, const cevo_line *row)
 
 static void make_room(cevo_parser *parser)
 {
-    parser->room += parser->room / 2 + (1 << 16);
+    parser->room += parser->room < FIRST_ROOM ? FIRST_ROOM : parser->room / 2 + LARGE_ROOM;
     parser->contacts = g_renew(cevo_contact, parser->contacts, parser->room);
+    if (parser->room > FIRST_ROOM)
+        cevo_prefer_huge_pages(parser->contacts, parser->room * sizeof(cevo_contact));
     if (parser->layout.column[CEVO_WEIGHT] >= 0)
         parser->weights = g_renew(double, parser->weights, parser->room);
 }
 
+static bool is_ascii(const GString *block)
+{
+    uint8_t bits = 0;
+    for (size_t i = 0; i < block->len; i++) bits |= block->str[i] | (block->str[i] - 1);
+    return bits < 0x80;
+}
+
+/* cevo_key_of_text, without a loop for a short name. It reads up to a word past the name. */
+static inline cevo_node node_of(uint64_t seed, cevo_field name)
+{
+    uint64_t word;
+    if (name.length > sizeof word) return cevo_key_of_text(seed, name.text, name.length);
+    memcpy(&word, name.text, sizeof word);
+    return cevo_key(cevo_key(seed, GUINT64_FROM_BE(word) >> (64 - 8 * name.length)), name.length);
+}
+
 /* Leaves the row's two names in `ends`. */
-static bool take_row(cevo_parser *parser, const cevo_line *row, cevo_field *ends)
+static bool take_row(cevo_parser *parser, const cevo_line *row, bool ascii, cevo_field *ends)
 {
     const int *column = parser->layout.column;
     if (!has_width(parser, row)) return false;
@@ -150,9 +168,10 @@ static bool take_row(cevo_parser *parser, const cevo_line *row, cevo_field *ends
     cevo_node nodes[2];
     for (int end = CEVO_SOURCE; end <= CEVO_TARGET; end++) {
         cevo_field name = ends[end] = row->fields[column[end]];
-        const char *fault = cevo_name_fault(name);
+        bool sound = ascii && name.length && name.length <= CEVO_LONGEST_NAME;
+        const char *fault = sound ? NULL : cevo_name_fault(name);
         if (fault) return refuse_field(parser, end ? "target" : "source", name, fault);
-        nodes[end] = cevo_key_of_text(parser->seed, name.text, name.length);
+        nodes[end] = node_of(parser->seed, name);
         cevo_dictionary_prefetch(&parser->dictionary, nodes[end]);
     }
     cevo_contact *contact = &parser->contacts[parser->count];
@@ -182,6 +201,8 @@ bool cevo_parser_take(cevo_parser *parser, GString *block, int64_t offset)
     cevo_block_size *size = current_block(parser);
     cevo_field fields[CEVO_MOST_COLUMNS], ends[BATCH][2];
     cevo_line row = {fields, CEVO_MOST_COLUMNS};
+    cevo_text_pad(block);
+    bool ascii = is_ascii(block);
     int waiting = 0, above = offset == 0 ? parser->layout.first_line : 0;
     for (char *at = block->str, *next; at < block->str + block->len; at = next, size->lines++) {
         next = cevo_line_split(at, parser->layout.separator, &row);
@@ -192,7 +213,7 @@ bool cevo_parser_take(cevo_parser *parser, GString *block, int64_t offset)
             parser->comments++;
             continue;
         }
-        if (!take_row(parser, &row, ends[waiting])) return false;
+        if (!take_row(parser, &row, ascii, ends[waiting])) return false;
         if (++waiting < BATCH) continue;
         add_names(parser, ends, waiting);
         waiting = 0;

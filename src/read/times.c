@@ -96,7 +96,7 @@ static bool parse_any_number(const char *text, cevo_time *time)
 typedef struct {
     int numbers[3], digits[3], count;
     int named_month;
-    bool has_clock, has_zone;
+    bool has_clock, has_zone, has_idle_word;
     int hour, minute, zone;
     double second;
 } date_parts;
@@ -167,7 +167,7 @@ static bool take_word(const char **at, date_parts *date)
         date->hour = date->hour % 12 + 12 * (half - 1);
         return true;
     }
-    if (find_word(word, idle, 3)) return true;
+    if (find_word(word, idle, 3)) return date->has_idle_word = true;
     return !date->named_month && (date->named_month = find_word(word, months, 3));
 }
 
@@ -231,7 +231,8 @@ static bool parse_date(const char *text, cevo_time *time)
     } else if (parts == 3) {
         value[0] =
             year_first ? day_from(&date, 0, named ? -1 : 1, last) : day_from(&date, 1, -1, 0);
-    } else if (parts == 2 && !date.has_clock && (year_first || date.digits[last] == 4)) {
+    } else if (parts == 2 && !date.has_clock && !date.has_idle_word &&
+               (year_first || date.digits[last] == 4)) {
         value[0] = day_from(&date, year_first ? 0 : last, named ? -1 : year_first, -1);
     }
     double clock = clock_seconds(date.hour, date.minute, date.second) - date.zone;

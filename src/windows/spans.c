@@ -146,8 +146,9 @@ char *cevo_time_format(double time, double ticks_a_second)
     }
     double seconds = time / ticks_a_second;
     int microseconds = (int)fmin(round((seconds - floor(seconds)) * 1e6), 999999);
-    g_autofree char *whole = g_date_time_format(date, fmod(seconds, CEVO_DAY) ? "%FT%T" : "%F");
-    g_string_append(text, whole);
+    g_autofree char *whole =
+        g_date_time_format(date, fmod(seconds, CEVO_DAY) ? "%m-%dT%T" : "%m-%d");
+    g_string_printf(text, "%04d-%s", g_date_time_get_year(date), whole);
     if (microseconds) {
         g_string_append_printf(text, ".%06d", microseconds);
         while (text->str[text->len - 1] == '0') g_string_truncate(text, text->len - 1);

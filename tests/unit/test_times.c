@@ -1,6 +1,6 @@
 #include "support/test.h"
 
-#include "read/times.h"
+#include "windows/windows.h"
 
 static double value_of(const char *text, cevo_time_kind kind)
 {
@@ -43,6 +43,16 @@ TEST(dates_agree_with_glib)
         g_autoptr(GDateTime) local = g_date_time_to_timezone(utc, zone);
         g_autofree char *text = g_date_time_format(local, i % 2 ? "%FT%T%:z" : "%d %b %Y %T %z");
         assert_near(value_of(text, CEVO_DATE), seconds, 0);
+    }
+}
+
+TEST(dates_are_printed_as_they_are_read)
+{
+    static const char *const texts[] = {"0607-02-01", "1969-12-31T23:59:59.5Z",
+                                        "2024-02-29T00:00:01Z"};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        g_autofree char *printed = cevo_time_format(1000 * value_of(texts[i], CEVO_DATE), 1000);
+        assert_string_equal(printed, texts[i]);
     }
 }
 
@@ -89,6 +99,7 @@ TEST(other_text_is_no_time)
                                         "1.2.3",
                                         "10.0.0.1",
                                         "3B",
+                                        "2020T2",
                                         "5 6",
                                         "<[1, 2]>"};
     cevo_time time;
@@ -101,6 +112,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(spellings_of_one_moment_agree),
         cmocka_unit_test(dates_agree_with_glib),
+        cmocka_unit_test(dates_are_printed_as_they_are_read),
         cmocka_unit_test(numbers_agree_with_strtod),
         cmocka_unit_test(a_doubtful_spelling_gives_every_reading),
         cmocka_unit_test(other_text_is_no_time),
