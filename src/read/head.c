@@ -133,7 +133,8 @@ static void describe_column(const table *split, int index, cevo_head_column *col
 /* Errs towards yes, so that a faulty first row is refused and not taken for a title. */
 static bool is_row(const cevo_head *head, const cevo_line *row)
 {
-    if (row->comment || row->filled < 2) return row->open_quote && !row->marked;
+    if (row->comment || (row->marked && head->columns[0].kind) || row->filled < 2)
+        return row->open_quote && !row->marked;
     bool full = row->count == head->width, recurs = false;
     int typed = 0, agreeing = 0;
     for (int i = 0; i < MIN(head->width, CEVO_MOST_COLUMNS); i++) {

@@ -294,6 +294,7 @@ int cevo_layout_find(const GString *text, const char *name, bool is_snapshot,
             return cevo_fail(err, CEVO_BAD_INPUT, "%s: the weight's column, %d, is already in use",
                              name, column[role] + 1);
     if (column[CEVO_TIME] >= 0) layout->time_kind = head.columns[column[CEVO_TIME]].kind;
+    layout->may_have_hashtags = !head.columns[0].kind;
     summarise(&head, layout);
     tabulate(&head, layout);
     return CEVO_OK;

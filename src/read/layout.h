@@ -13,6 +13,7 @@ typedef struct {
     int first_line;         /* the lines above the first row */
     int column[CEVO_ROLES]; /* from 0; -1 for no time or no weight */
     cevo_time_kind time_kind;
+    bool may_have_hashtags;       /* the first column holds text */
     bool by_position;             /* only its place says that the time column is one */
     char titles[CEVO_ROLES][128]; /* empty without a header */
 

@@ -123,7 +123,8 @@ static bool has_width(cevo_parser *parser, const cevo_line *row)
 /* Whether a line is a comment or the header again. A line such as "#rust,#go,2024" is a row. */
 static bool is_aside(const cevo_layout *layout, const cevo_line *row)
 {
-    if (row->comment || row->count != layout->width) return row->marked;
+    if (row->comment || (row->marked && !layout->may_have_hashtags)) return true;
+    if (row->count != layout->width) return row->marked;
     const int *column = layout->column;
     bool header = *layout->titles[CEVO_SOURCE];
     for (int end = CEVO_SOURCE; end <= CEVO_TARGET && header; end++)
@@ -199,7 +200,7 @@ bool cevo_parser_take(cevo_parser *parser, GString *block, int64_t offset)
 {
     g_array_append_vals(parser->blocks, &(cevo_block_size){offset}, 1);
     cevo_block_size *size = current_block(parser);
-    cevo_field fields[CEVO_MOST_COLUMNS], ends[BATCH][2];
+    cevo_field fields[CEVO_MOST_COLUMNS], ends[BATCH][2] = {0};
     cevo_line row = {fields, CEVO_MOST_COLUMNS};
     cevo_text_pad(block);
     bool ascii = is_ascii(block);

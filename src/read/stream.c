@@ -16,7 +16,7 @@ static int list_files(cevo_team world, const cevo_settings *settings, GPtrArray 
     const char *const *given = settings->operands[0] ? settings->operands : from_deck;
     if (!given[0])
         return cevo_fail(err, CEVO_BAD_INPUT, "name an edge list, or - for standard input");
-    guint count = g_strv_length((char **)given);
+    guint count = given == from_deck ? 1 : g_strv_length((char **)given);
     g_autofree char *several = g_strdup_printf("%s and %u more", given[0], count - 1);
     stream->source = count > 1 ? g_intern_string(several) : cevo_source_name(given[0]);
 

@@ -44,6 +44,7 @@ static const reading readings[] = {
     {"from,to,time\n[id],[id],[s]\na,b,5\nfrom,to,time\nb,c,6\nc,a,7\n", "a", "b", 5},
     {"author,reader,year\na,b,1999\nb,c,2000\nc,a,2001\n", "a", "b", 1999},
     {"#c,#go,5\n#go,#zig,6\n# a remark\n#zig,#c,7\n", "#c", "#go", 5},
+    {"#Nodes 3 3\n1 2 5\n#Part 2 2\n2 3 6\n3 1 7\n", "1", "2", 5},
     {"u v 5\nv w 6\nw u 7\n", "u", "v", 5},
     {"5 a b\n6 b c\n7 c a\n", "a", "b", 5},
     {"\"2020-01-02 00:00:01\" 1 2\n\"2020-01-03 00:00:00\" 2 3\n\"2020-01-04 00:00:00\" 3 1\n", "1",
