@@ -35,7 +35,8 @@ typedef struct {
     bool keep_embeddings;
     int lookback, rehearsals;
 
-    const char *protocol;
+    const char *classifier, *families, *protocol;
+    int pca, folds, repeats;
     int horizon, chain;
     bool full_chains;
     int smote_neighbours;

@@ -51,6 +51,45 @@ static void say_scores(GString *text, const cevo_score_row *rows, int count)
             skill / scored, size_skill / scored);
 }
 
+static void say_pairs(GString *text, const char *event, const double sums[4], double count)
+{
+    SAY("  %-9s %9.3f %8.3f %6.3f %8.3f\n", event, sums[0] / count, sums[1] / count,
+        sums[2] / count, sums[3] / count);
+}
+
+/* One method under the paper protocol, whose control's rows follow its own. */
+static void say_beside_control(GString *text, const cevo_score_row *rows, int count)
+{
+    SAY("\nNot a forecast's scores: %s, %s, beside a control with the labels shuffled\n",
+        rows->method, rows->protocol);
+    SAY("  %-9s %9s %8s %6s %8s\n", "event", "accuracy", "control", "F1", "control");
+    double sums[4] = {0}, scored = 0;
+    for (const cevo_score_row *row = rows; row < rows + count; row++) {
+        if (*row->note) {
+            SAY("  %-9s %s\n", row->event, row->note);
+            continue;
+        }
+        const double *s = row->scores, *control = row[count].scores;
+        double values[] = {s[CEVO_ACCURACY], control[CEVO_ACCURACY], s[CEVO_F1], control[CEVO_F1]};
+        say_pairs(text, row->event, values, 1);
+        for (int i = 0; i < 4; i++) sums[i] += values[i];
+        scored++;
+    }
+    if (scored > 0) say_pairs(text, "mean", sums, scored);
+}
+
+/* Protocol by protocol, so that what holds forward in time comes first. */
+static void say_all_scores(GString *text, const GArray *scores, int targets)
+{
+    const cevo_score_row *all = CEVO_ITEMS(cevo_score_row, scores);
+    for (size_t p = 0; p < cevo_protocol_table.count; p++) {
+        const cevo_protocol *protocol = cevo_catalogue_row(&cevo_protocol_table, p);
+        for (const cevo_score_row *rows = all; rows < all + scores->len; rows += targets)
+            if (g_str_equal(rows->protocol, protocol->name) && !protocol->scrambles_labels)
+                (protocol->balances_first ? say_beside_control : say_scores)(text, rows, targets);
+    }
+}
+
 /* A name must not move the cursor or recolour a terminal. */
 static void say_name(GString *text, const char *name)
 {
@@ -120,8 +159,7 @@ char *cevo_summarise(const cevo_reader *reader, const cevo_history *history,
             "the\n"
             "latest snapshots. A shorter --step or --window gives more snapshots to learn from.\n",
             CEVO_LEAST_CASES, CEVO_LEAST_CASES, CEVO_LEAST_TEST_CASES);
-    for (guint i = 0; i < results->scores->len; i += history->targets)
-        say_scores(text, CEVO_ITEMS(cevo_score_row, results->scores) + i, history->targets);
+    say_all_scores(text, results->scores, history->targets);
 
     int latest = (int)(history->count - history->starts[history->snapshots - 1]);
     if (latest == 0) SAY("\nNo forecast: the last snapshot has no communities.\n");

@@ -1,32 +1,11 @@
 #include "train/design.h"
 
 #include "kernels/sort.h"
+#include "train/pca.h"
 
 #include <math.h>
 
 enum { SLAB_ROWS = 4096 };
-
-static void name_family(cevo_design *design, const char *family)
-{
-    g_autofree char *path = g_strconcat("features/", family, NULL);
-    if (!cevo_reader_has(design->reader, path)) {
-        cevo_fail(design->reader->err, CEVO_BAD_INPUT,
-                  "%s lacks the %s features, which %s needs; make it with 'cevo run --method %s'",
-                  design->reader->name, family, design->method->name, design->method->name);
-        return;
-    }
-    g_auto(GStrv) names = cevo_read_texts(design->reader, path, "columns");
-    g_auto(GStrv) meanings = cevo_read_texts(design->reader, path, "meanings");
-    guint width = cevo_read_shape(design->reader, path).width;
-    if (!names || !meanings || g_strv_length(names) != width || g_strv_length(meanings) != width) {
-        cevo_reader_damaged(design->reader, path);
-        return;
-    }
-    for (guint i = 0; i < width; i++) {
-        g_ptr_array_add(design->names, g_strconcat(family, ".", names[i], NULL));
-        g_ptr_array_add(design->meanings, g_strdup(meanings[i]));
-    }
-}
 
 static void name_ancestor(cevo_design *design, const char *name, const char *meaning, int back)
 {
@@ -35,31 +14,26 @@ static void name_ancestor(cevo_design *design, const char *name, const char *mea
                     g_strdup_printf("%s, %d period%s ago", meaning, back, back > 1 ? "s" : ""));
 }
 
-/* Without those that the run's input did not allow. */
-static GStrv possible_families(const cevo_reader *reader, const char *families)
+static cevo_selection select_features(const cevo_reader *reader, const cevo_settings *settings,
+                                      const cevo_method *method)
 {
-    g_auto(GStrv) stored = cevo_read_texts(reader, "/", "left_out");
-    g_auto(GStrv) left_out = g_strsplit(stored ? stored[0] : "", ",", -1);
-    g_auto(GStrv) wanted = g_strsplit(families, ",", -1);
-    g_autoptr(GStrvBuilder) possible = g_strv_builder_new();
-    for (char **family = wanted; *family; family++)
-        if (!g_strv_contains((const char **)left_out, *family))
-            g_strv_builder_add(possible, *family);
-    return g_strv_builder_end(possible);
+    if (!g_str_equal(settings->families, "own"))
+        return cevo_select(reader, settings->families, NULL);
+    return cevo_select(reader, method->features ? method->features : method->families,
+                       method->name);
 }
 
 cevo_design cevo_design_open(const cevo_reader *reader, const cevo_settings *settings,
                              const cevo_history *history, const cevo_method *method)
 {
-    cevo_design design = {reader,
-                          settings,
-                          history,
-                          method,
-                          possible_families(reader, method->families),
-                          method->chained ? settings->chain : 1,
-                          .names = g_ptr_array_new_with_free_func(g_free),
-                          .meanings = g_ptr_array_new_with_free_func(g_free)};
-    for (char **family = design.families; *family; family++) name_family(&design, *family);
+    cevo_design design = {reader, settings, history, g_memdup2(method, sizeof *method)};
+    design.classifier = cevo_classifier_for(method, settings, reader->err);
+    design.method->classifier =
+        settings->pca ? cevo_pca_around(design.classifier) : design.classifier;
+    design.selection = select_features(reader, settings, method);
+    design.chain = method->chained ? settings->chain : 1;
+    design.names = g_steal_pointer(&design.selection.names);
+    design.meanings = g_steal_pointer(&design.selection.meanings);
     design.width = (int)design.names->len;
     for (int back = 1; back < design.chain; back++)
         for (int i = 0; i < design.width; i++)
@@ -71,7 +45,8 @@ cevo_design cevo_design_open(const cevo_reader *reader, const cevo_settings *set
 
 void cevo_design_clear(cevo_design *design)
 {
-    g_clear_pointer(&design->families, g_strfreev);
+    g_clear_pointer(&design->method, g_free);
+    cevo_selection_clear(&design->selection);
     g_clear_pointer(&design->names, g_ptr_array_unref);
     g_clear_pointer(&design->meanings, g_ptr_array_unref);
 }
@@ -93,21 +68,47 @@ GArray *cevo_design_rows(const cevo_design *design, int32_t first, int32_t end)
     return rows;
 }
 
-/* A stored row, and where its features go. */
+/* A stored row, and where its features go. A parent's row is earlier, and so comes first: it leaves
+ * its values in its child's compared columns. */
 typedef struct {
     uint64_t row;
     float *to;
+    bool as_parent;
 } request;
 
-/* Reads the slabs that the rising requests touch. Returns the family's width. */
-static int read_family(const cevo_design *design, const char *family, const GArray *requests,
-                       int offset)
+static float tamed(const cevo_design *design, float x)
 {
-    g_autofree char *path = g_strconcat("features/", family, NULL);
+    bool compress = design->method->classifier->compresses && x != 0;
+    return compress ? copysignf(log1pf(fabsf(x)), x) : x;
+}
+
+/* From one family's row, as it is stored and as the classifier wants it. */
+static void serve(const cevo_design *design, int family, request wanted, const float *stored,
+                  const float *ready)
+{
+    const cevo_pick *pick = CEVO_ITEMS(cevo_pick, design->selection.picks);
+    for (float *to = wanted.to; to < wanted.to + design->width; to++, pick++) {
+        if (pick->family != family) continue;
+        if (pick->comparison == CEVO_AS_STORED) {
+            if (!wanted.as_parent) *to = ready[pick->column];
+        } else if (wanted.as_parent) {
+            *to = stored[pick->column];
+        } else if (design->history->parents[wanted.row] >= 0) {
+            *to = tamed(design,
+                        cevo_compare_with_parent(pick->comparison, stored[pick->column], *to));
+        }
+    }
+}
+
+/* Reads the slabs that the rising requests touch. */
+static void read_family(const cevo_design *design, int family, const GArray *requests)
+{
+    const char *path = design->selection.families->pdata[family];
     int width = cevo_read_shape(design->reader, path).width;
-    bool compress = design->method->classifier->compresses;
     g_autofree float *slab = CEVO_NEW(float, (size_t)SLAB_ROWS *width);
+    g_autofree float *ready = CEVO_NEW(float, width);
     cevo_range held = {0, 0};
+    int64_t last = -1;
     for (guint i = 0; i < requests->len; i++) {
         request wanted = CEVO_ITEMS(request, requests)[i];
         int64_t row = (int64_t)wanted.row;
@@ -115,14 +116,15 @@ static int read_family(const cevo_design *design, const char *family, const GArr
             held = (cevo_range){row, MIN(row + SLAB_ROWS, design->history->count)};
             cevo_read_column(design->reader, path,
                              (cevo_shape){0, width, CEVO_FLOAT32, sizeof *slab}, held, slab);
-            for (float *x = slab; x < slab + (held.end - held.first) * width; x++) {
-                if (!isfinite(*x)) cevo_reader_damaged(design->reader, path);
-                if (compress && *x != 0) *x = copysignf(log1pf(fabsf(*x)), *x);
-            }
         }
-        memcpy(wanted.to + offset, slab + (row - held.first) * width, width * sizeof *slab);
+        const float *stored = slab + (row - held.first) * width;
+        for (int j = 0; j < width && row != last; j++) {
+            if (!isfinite(stored[j])) cevo_reader_damaged(design->reader, path);
+            ready[j] = tamed(design, stored[j]);
+        }
+        last = row;
+        serve(design, family, wanted, stored, ready);
     }
-    return width;
 }
 
 cevo_sample cevo_sample_read(const cevo_design *design, GArray *rows)
@@ -133,15 +135,16 @@ cevo_sample cevo_sample_read(const cevo_design *design, GArray *rows)
     for (guint i = 0; i < rows->len; i++) {
         int64_t row = CEVO_ITEMS(int64_t, rows)[i];
         for (int back = 0; back < design->chain && row >= 0; back++) {
-            request wanted = {row, cevo_matrix_row(sample.x, i) + back * design->width};
-            g_array_append_val(requests, wanted);
+            request own = {row, cevo_matrix_row(sample.x, i) + back * design->width};
+            g_array_append_val(requests, own);
             row = design->history->parents[row];
+            request parents = {row, own.to, .as_parent = true};
+            if (row >= 0 && design->selection.compares) g_array_append_val(requests, parents);
         }
     }
     cevo_sort_by_key(requests->data, requests->len, sizeof(request));
-    int offset = 0;
-    for (char **family = design->families; *family; family++)
-        offset += read_family(design, *family, requests, offset);
+    for (guint family = 0; family < design->selection.families->len; family++)
+        read_family(design, (int)family, requests);
     return sample;
 }
 

@@ -4,15 +4,17 @@
 
 #include "train/history.h"
 #include "train/methods.h"
+#include "train/selection.h"
 
-/* A row is the families' columns for the community, then for each ancestor in its chain, and then
+/* A row is the selected features for the community, then for each ancestor in its chain, and then
  * whether the target happened to each ancestor. */
 typedef struct {
     const cevo_reader *reader;
     const cevo_settings *settings;
     const cevo_history *history;
-    const cevo_method *method;
-    GStrv families;
+    cevo_method *method;               /* a copy, with the classifier that applies its models */
+    const cevo_classifier *classifier; /* the same, or the one inside it under --pca */
+    cevo_selection selection;
     int chain, width; /* the communities in a row, and the columns of each */
     GPtrArray *names, *meanings;
 } cevo_design;

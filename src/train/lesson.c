@@ -2,6 +2,7 @@
 
 #include "kernels/random.h"
 #include "kernels/scores.h"
+#include "train/pca.h"
 
 /* Enough training rows to choose a threshold on. */
 enum { THRESHOLD_ROWS = 2048 };
@@ -42,39 +43,52 @@ cevo_lesson cevo_lesson_open(const cevo_design *design, GArray *rows)
     return (cevo_lesson){design, sample, {design->settings, sample.x}, CEVO_NEW(bool, rows->len)};
 }
 
-static void forget_shared(cevo_training *training)
+void cevo_training_forget(cevo_training *training)
 {
     if (training->shared) training->free_shared(training->shared);
     training->shared = NULL;
 }
 
-cevo_predictor cevo_lesson_fit(cevo_lesson *lesson, int target)
+void cevo_lesson_aim(cevo_lesson *lesson, int target)
 {
-    const cevo_design *design = lesson->design;
     const int64_t *rows = CEVO_ITEMS(int64_t, lesson->sample.rows);
-    int64_t count = lesson->sample.x.rows, cases = 0;
-    for (int64_t i = 0; i < count; i++)
-        cases += lesson->labels[i] = cevo_outcome(design->history, rows[i], target);
+    for (int64_t i = 0; i < lesson->sample.x.rows; i++)
+        lesson->labels[i] = cevo_outcome(lesson->design->history, rows[i], target);
+    if (cevo_sample_aim(lesson->design, &lesson->sample, target))
+        cevo_training_forget(&lesson->training);
+}
+
+cevo_predictor cevo_predictor_fit(const cevo_design *design, cevo_training *training,
+                                  const bool *labels, uint64_t key)
+{
+    int64_t count = training->x.rows, cases = 0;
+    for (int64_t i = 0; i < count; i++) cases += labels[i];
     cevo_predictor model = {design->method->classifier, NULL,
                             (double)cases / (double)MAX(count, 1)};
     if (MIN(cases, count - cases) < 2 || design->reader->err->code) return model;
-
-    if (cevo_sample_aim(design, &lesson->sample, target)) forget_shared(&lesson->training);
-    const char *name = design->method->name;
-    uint64_t key = cevo_key(cevo_key_of_text(design->settings->seed, name, strlen(name)), target);
-    model.fitted = model.classifier->fit(&lesson->training, lesson->labels, key);
+    model.fitted = design->settings->pca ? cevo_pca_fit(design->classifier, training, labels, key)
+                                         : design->classifier->fit(training, labels, key);
     return model;
 }
 
-double cevo_lesson_threshold(const cevo_lesson *lesson, const cevo_predictor *model)
+cevo_predictor cevo_lesson_fit(cevo_lesson *lesson, int target)
 {
-    cevo_matrix all = lesson->sample.x, some = {MIN(all.rows, THRESHOLD_ROWS), all.columns};
+    const cevo_design *design = lesson->design;
+    cevo_lesson_aim(lesson, target);
+    const char *name = design->method->name;
+    uint64_t key = cevo_key(cevo_key_of_text(design->settings->seed, name, strlen(name)), target);
+    return cevo_predictor_fit(design, &lesson->training, lesson->labels, key);
+}
+
+double cevo_predictor_threshold(const cevo_predictor *model, cevo_matrix all, const bool *labels)
+{
+    cevo_matrix some = {MIN(all.rows, THRESHOLD_ROWS), all.columns};
     g_autofree float *values = some.values = CEVO_NEW(float, some.rows *some.columns);
     g_autofree cevo_case *cases = CEVO_NEW(cevo_case, some.rows);
     for (int64_t i = 0; i < some.rows; i++) {
         int64_t row = i * all.rows / some.rows;
         memcpy(values + i * some.columns, cevo_matrix_row(all, row), all.columns * sizeof(float));
-        cases[i].actual = lesson->labels[row];
+        cases[i].actual = labels[row];
     }
     g_autofree float *probabilities = CEVO_NEW(float, some.rows);
     cevo_predictor_apply(model, some, probabilities);
@@ -85,7 +99,7 @@ double cevo_lesson_threshold(const cevo_lesson *lesson, const cevo_predictor *mo
 
 void cevo_lesson_clear(cevo_lesson *lesson)
 {
-    forget_shared(&lesson->training);
+    cevo_training_forget(&lesson->training);
     cevo_sample_clear(&lesson->sample);
     g_clear_pointer(&lesson->labels, g_free);
 }

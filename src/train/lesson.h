@@ -9,15 +9,26 @@ typedef struct {
     double rate;
 } cevo_predictor;
 
+/* With fewer than two rows of a class, it is the base rate. */
+cevo_predictor cevo_predictor_fit(const cevo_design *design, cevo_training *training,
+                                  const bool *labels, uint64_t key);
+
+/* The probability from which its F1 on these rows is highest. */
+double cevo_predictor_threshold(const cevo_predictor *model, cevo_matrix all, const bool *labels);
+
 void cevo_predictor_apply(const cevo_predictor *model, cevo_matrix x, float *probabilities);
 void cevo_predictor_clear(cevo_predictor *model);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cevo_predictor, cevo_predictor_clear)
+
+/* Drops what the classifier kept between fits. */
+void cevo_training_forget(cevo_training *training);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cevo_training, cevo_training_forget)
 
 typedef struct {
     const cevo_design *design;
     cevo_sample sample;
     cevo_training training;
-    bool *labels; /* of the last fit */
+    bool *labels; /* of the last target aimed at */
 } cevo_lesson;
 
 /* The most rows that fit in --train-memory. */
@@ -26,12 +37,11 @@ int64_t cevo_lesson_capacity(const cevo_design *design);
 /* Takes the rising `rows` over, and samples them if there are too many. */
 cevo_lesson cevo_lesson_open(const cevo_design *design, GArray *rows);
 
-/* Depends only on the rows, the method, the target and the settings. With fewer than two rows of
- * a class, it is the base rate. */
-cevo_predictor cevo_lesson_fit(cevo_lesson *lesson, int target);
+/* Sets the labels, and the columns that depend on the target. */
+void cevo_lesson_aim(cevo_lesson *lesson, int target);
 
-/* The probability from which the last fit's F1 on its training rows is highest. */
-double cevo_lesson_threshold(const cevo_lesson *lesson, const cevo_predictor *model);
+/* Aims and fits. The model depends only on the rows, the method, the target and the settings. */
+cevo_predictor cevo_lesson_fit(cevo_lesson *lesson, int target);
 
 void cevo_lesson_clear(cevo_lesson *lesson);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cevo_lesson, cevo_lesson_clear)

@@ -1,5 +1,8 @@
 #include "train/methods.h"
 
+#define TURNOVER \
+    "sequential.join_ratio,sequential.left_ratio,sequential.lifespan,sequential.jaccard"
+
 static const cevo_method methods[] = {
     {"fused",
      "Ours: shape, the timing of contacts, and rehearsals of the next snapshot; boosted trees.",
@@ -8,6 +11,72 @@ static const cevo_method methods[] = {
      "overall,roles,mesoscopic", &cevo_logistic, .chained = true},
     {"mfpsf", "Four families of features and an embedding; a random forest.",
      "core,structural,sequential,behaviour,potential", &cevo_forest},
+
+    {"sgci", "MCEP's baseline: leadership, density, cohesion and size.", "structural,hierarchy",
+     &cevo_logistic, .chained = true,
+     .features = "hierarchy.leadership,structural.density,structural.cohesion,structural.size"},
+    {"cfcr", "MCEP's baseline: rates of change.", "core,structural", &cevo_logistic,
+     .chained = true,
+     .features = "structural.size:rate,structural.density:rate,structural.cohesion:rate,"
+                 "structural.clustering:rate,structural.degree_mean:rate,"
+                 "structural.closeness_mean:rate,structural.betweenness_mean:rate,"
+                 "core.count:rate,core.degree:rate,core.closeness:rate"},
+    {"patoc", "MCEP's baseline: structure, its changes, and leaders.",
+     "overall,core,structural,sequential,behaviour,hierarchy", &cevo_logistic,
+     .features = "structural.size_ratio,core.ratio,structural.density,structural.cohesion,"
+                 "structural.clustering,hierarchy.assortativity,structural.degree_mean,"
+                 "structural.closeness_mean,overall.local_eigenvector,"
+                 "core.degree,core.closeness,hierarchy.core_eigenvector,"
+                 "sequential.size_ratio_change,core.ratio:change,sequential.density_change,"
+                 "sequential.cohesion_change,sequential.clustering_change,"
+                 "hierarchy.assortativity:change,sequential.degree_mean_change,"
+                 "sequential.closeness_mean_change,overall.local_eigenvector:change,"
+                 "behaviour.pre_form,behaviour.pre_continue,behaviour.pre_merge,"
+                 "behaviour.pre_split"},
+    {"cnode2vec", "MCEP's baseline: the members' node2vec vectors.", "node2vec", &cevo_logistic,
+     .chained = true},
+    {"cline", "MCEP's baseline: the members' LINE vectors.", "line", &cevo_logistic,
+     .chained = true},
+    {"mcep-gb", "MCEP with roles from the global features alone.",
+     "overall,global_roles,global_mesoscopic", &cevo_logistic, .chained = true},
+    {"mcep-gl", "MCEP without mesoscopic features.", "overall,roles", &cevo_logistic,
+     .chained = true},
+    {"mcep-g", "MCEP with global roles, and without mesoscopic features.", "overall,global_roles",
+     &cevo_logistic, .chained = true},
+
+    {"pan", "MF-PSF's baseline F_1: structure, and DeepWalk without propagation.",
+     "structural,deepwalk", &cevo_forest},
+    {"pavlopoulou", "MF-PSF's baseline F_2: structure and turnover along a chain.",
+     "structural,sequential,behaviour,extent", &cevo_forest, .chained = true,
+     .features = "structural,extent," TURNOVER ",behaviour"},
+    {"takaffoli", "MF-PSF's baseline F_3: structure, history and influential members.",
+     "structural,sequential,behaviour,extremes", &cevo_forest,
+     .features = "structural.size,structural.density,structural.clustering,structural.cohesion,"
+                 "structural.degree_mean,structural.closeness_mean,extremes,"
+                 "sequential.size_change,sequential.density_change,sequential.clustering_change,"
+                 "sequential.cohesion_change,sequential.degree_mean_change,"
+                 "sequential.closeness_mean_change," TURNOVER ",behaviour"},
 };
 
 const cevo_catalogue cevo_method_table = CEVO_CATALOGUE("method", methods);
+
+typedef struct {
+    const char *name, *about;
+    const cevo_classifier *classifier;
+} classifier_row;
+
+static const classifier_row classifiers[] = {
+    {"own", "The one that the method comes with."},
+    {"logistic", "Logistic regression, with SMOTE.", &cevo_logistic},
+    {"forest", "A random forest.", &cevo_forest},
+    {"boosted", "Gradient-boosted trees.", &cevo_boosted},
+};
+
+const cevo_catalogue cevo_classifier_table = CEVO_CATALOGUE("classifier", classifiers);
+
+const cevo_classifier *cevo_classifier_for(const cevo_method *method, const cevo_settings *settings,
+                                           cevo_error *err)
+{
+    const classifier_row *row = cevo_lookup(&cevo_classifier_table, settings->classifier, err);
+    return row && row->classifier ? row->classifier : method->classifier;
+}

@@ -7,7 +7,12 @@ typedef struct {
     const char *name, *about;
     const char *families; /* a comma list */
     const cevo_classifier *classifier;
-    bool chained; /* a row also holds the features of the community's ancestors */
+    bool chained;         /* a row also holds the features of the community's ancestors */
+    const char *features; /* in place of the whole families, a selection; see selection.h */
 } cevo_method;
 
-extern const cevo_catalogue cevo_method_table;
+extern const cevo_catalogue cevo_method_table, cevo_classifier_table;
+
+/* Local. The method's classifier, or the one that --classifier names. */
+const cevo_classifier *cevo_classifier_for(const cevo_method *method, const cevo_settings *settings,
+                                           cevo_error *err);

@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "mpi/stages.h"
 #include "train/forecast.h"
+#include "train/pca.h"
 #include "train/portraits.h"
 #include "train/validation.h"
 
@@ -39,6 +40,14 @@ static double final_cost(const cevo_design *design, int target)
     return cevo_fit_cost(design, census.rows, census);
 }
 
+static void keep_axes(const cevo_design *design, int target, void *model, cevo_results *results)
+{
+    cevo_saved_model axes = {.classifier = &cevo_pca_axes, .bytes = cevo_pca_save_axes(model)};
+    CEVO_SET_LABEL(axes.method, design->method->name);
+    g_snprintf(axes.event, sizeof axes.event, "%s_pca", cevo_target_name(target));
+    g_array_append_val(results->models, axes);
+}
+
 static void fit_and_forecast(const cevo_design *design, const GArray *portraits, progress *p,
                              cevo_results *results)
 {
@@ -54,6 +63,7 @@ static void fit_and_forecast(const cevo_design *design, const GArray *portraits,
         g_auto(cevo_predictor) model =
             census.enough ? cevo_lesson_fit(&lesson, target) : (cevo_predictor){.rate = rate};
         cevo_forecaster_add(&forecaster, target, &model, lesson.sample.x.rows);
+        if (model.fitted && design->settings->pca) keep_axes(design, target, model.fitted, results);
         advance(final_cost(design, target), p);
     }
 }
@@ -63,8 +73,7 @@ int cevo_train(cevo_team world, const cevo_reader *reader, const cevo_settings *
 {
     cevo_error *err = reader->err;
     cevo_stage("validation");
-    g_autoptr(GPtrArray) protocols =
-        cevo_lookup_list(&cevo_protocol_table, settings->protocol, err);
+    g_autoptr(GPtrArray) protocols = cevo_chosen_protocols(settings, err);
     g_autoptr(GArray) all = open_designs(reader, settings, history);
     if (cevo_agree(world, err) || all->len == 0) return err->code;
 
@@ -89,6 +98,16 @@ int cevo_train(cevo_team world, const cevo_reader *reader, const cevo_settings *
     return cevo_agree(world, err);
 }
 
+static GBytes *read_saved(const cevo_reader *source, const char *path,
+                          const cevo_classifier *classifier)
+{
+    cevo_shape shape = {cevo_read_shape(source, path).rows, 1, classifier->saved_type,
+                        cevo_saved_size(classifier)};
+    void *values = cevo_allocate(shape.rows, shape.size);
+    cevo_read_column(source, path, shape, (cevo_range){0, shape.rows}, values);
+    return g_bytes_new_take(values, shape.rows * shape.size);
+}
+
 static cevo_predictor load_model(const cevo_reader *source, const cevo_design *design,
                                  const cevo_fit_row *fit)
 {
@@ -96,12 +115,14 @@ static cevo_predictor load_model(const cevo_reader *source, const cevo_design *d
     cevo_predictor model = {classifier, NULL, fit->rate};
     if (!g_str_equal(fit->classifier, classifier->name)) return model;
     g_autofree char *path = g_strdup_printf("models/%s/%s", fit->method, fit->event);
-    cevo_shape shape = {cevo_read_shape(source, path).rows, 1, classifier->saved_type,
-                        cevo_saved_size(classifier)};
-    void *values = cevo_allocate(shape.rows, shape.size);
-    cevo_read_column(source, path, shape, (cevo_range){0, shape.rows}, values);
-    g_autoptr(GBytes) saved = g_bytes_new_take(values, shape.rows * shape.size);
-    model.fitted = classifier->load(saved, (int)design->names->len);
+    g_autoptr(GBytes) saved = read_saved(source, path, classifier);
+    if (design->settings->pca) {
+        g_autofree char *beside = g_strconcat(path, "_pca", NULL);
+        g_autoptr(GBytes) axes = read_saved(source, beside, &cevo_pca_axes);
+        model.fitted = cevo_pca_load(design->classifier, axes, saved, (int)design->names->len);
+    } else {
+        model.fitted = classifier->load(saved, (int)design->names->len);
+    }
     if (!model.fitted)
         cevo_fail(
             source->err, CEVO_BAD_INPUT,

@@ -11,8 +11,8 @@ typedef struct {
     const GPtrArray *protocols;
     GArray *jobs;
     int *owners;
-    double work; /* this rank's, in the unit of cevo_fit_cost */
-    GArray *outcomes;
+    double work;               /* this rank's, in the unit of cevo_fit_cost */
+    GArray *outcomes, *trials; /* of the forward protocol, and of the others */
 } cevo_validation;
 
 /* About how long a fit takes, in no particular unit. */
