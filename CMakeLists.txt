@@ -48,6 +48,9 @@ target_include_directories(cevo_core SYSTEM PUBLIC ${XGBOOST_INCLUDE_DIR})
 target_link_libraries(cevo_core PUBLIC
   PkgConfig::PETSC PkgConfig::LIBRARIES HDF5::HDF5 ${XGBOOST_LIBRARY} ${SCALAPACK_LIBRARY}
   ${LAPACK_LIBRARY} ${BLAS_LIBRARY} MPI::MPI_C ${CMAKE_DL_LIBS} m)
+if(CEVO_SANITIZE)
+  target_sources(cevo_core INTERFACE ${PROJECT_SOURCE_DIR}/tests/sanitize/excuses.c)
+endif()
 
 add_executable(cevo src/cli/main.c)
 target_link_libraries(cevo PRIVATE cevo_core)

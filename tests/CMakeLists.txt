@@ -10,6 +10,7 @@ set(environment
   OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
   OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1
   OMPI_MCA_pml=ob1 OMPI_MCA_odls_base_sigkill_timeout=0 OPENBLAS_NUM_THREADS=1
+  G_SLICE=always-malloc PYTHONDONTWRITEBYTECODE=1
   CEVO=$<TARGET_FILE:cevo> MPIEXEC=${MPIEXEC_EXECUTABLE})
 
 function(cevo_test name)
@@ -38,8 +39,20 @@ foreach(source ${programs})
 endforeach()
 
 find_program(CEVO_PYTEST NAMES pytest-3 pytest DOC "A pytest whose Python has h5py")
-file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
+
+# offline/ is about Python, the browser and packages, so it has nothing more to show when sanitized.
+if(CEVO_SANITIZE)
+  list(FILTER scripts EXCLUDE REGEX "^offline/")
+  add_executable(sanitize_leak sanitize/leak.c)
+  target_link_libraries(sanitize_leak PRIVATE cevo_core)
+  cevo_test(sanitize_leak sanitize_leak)
+  set_tests_properties(sanitize_leak PROPERTIES PASS_REGULAR_EXPRESSION "in 4 allocation")
+endif()
+
 foreach(script ${scripts})
-  string(REGEX REPLACE ".*/test_(.*)\\.py" "cli_\\1" name ${script})
-  cevo_test(${name} ${CEVO_PYTEST} -q -p no:cacheprovider ${script})
+  string(REGEX REPLACE "/test_(.*)\\.py" "_\\1" name ${script})
+  cevo_test(${name} ${CEVO_PYTEST} ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+  # pytest gives 5 when a whole file is skipped. The cost starts these before the short ones.
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 5 COST 1)
 endforeach()
