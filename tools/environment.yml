@@ -29,4 +29,6 @@ dependencies:
   - cmocka
   - pytest
   - python-igraph
+  - scikit-learn
+  - setuptools
   - groff
