@@ -41,7 +41,7 @@ typedef struct {
     bool full_chains;
     int smote_neighbours;
     double l2;
-    int trees, depth, leaf, bins, blocks, train_memory;
+    int rounds, trees, depth, leaf, bins, blocks, train_memory;
     double test_share;
 
     bool raw;

@@ -96,11 +96,11 @@ static const cevo_setting settings[] = {
      "The Chebyshev terms in spectral propagation."},
     {"mu", CEVO_FEATURES, REAL(mu, 0, 2, 0.2), "The centre of the spectral filter."},
     {"theta", CEVO_FEATURES, REAL(theta, 0.001, 5, 0.5), "The sharpness of the spectral filter."},
-    {"lookback", CEVO_FEATURES, INTEGER(lookback, 2, 1000, 6),
-     "The windows of history behind the activity and rehearsal features, the current one "
-     "included."},
+    {"lookback", CEVO_FEATURES, INTEGER(lookback, 3, 1000, 24),
+     "The most windows of history behind the fused method's features. Past the third, it stops at "
+     "about 250,000 rows."},
     {"rehearsals", CEVO_FEATURES, INTEGER(rehearsals, 0, 10000, 0),
-     "The next snapshots rehearsed for each one; 0 is from 128 for a small snapshot to 4 for a "
+     "The next snapshots rehearsed for each one; 0 is from 256 for a small snapshot to 4 for a "
      "large."},
     {"keep-embeddings", CEVO_FEATURES, FLAG(keep_embeddings), "Also store each node's vector."},
 
@@ -133,6 +133,7 @@ static const cevo_setting settings[] = {
     {"smote-neighbours", CEVO_TRAINING, INTEGER(smote_neighbours, 0, 64, 5),
      "SMOTE's k, for logistic regression; 0 leaves the classes unbalanced."},
     {"l2", CEVO_TRAINING, REAL(l2, 1e-6, 1e6, 1), "The L2 penalty of logistic regression."},
+    {"rounds", CEVO_TRAINING, INTEGER(rounds, 0, 10000, 40), "The rounds of boosting."},
     {"trees", CEVO_TRAINING, INTEGER(trees, 1, 10000, 100), "The trees in a forest."},
     {"depth", CEVO_TRAINING, INTEGER(depth, 1, 30, 16), "The greatest depth of a forest's tree."},
     {"leaf", CEVO_TRAINING, INTEGER(leaf, 0, 1e6, 0),

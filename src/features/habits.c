@@ -79,21 +79,33 @@ static cevo_replay replay(const cevo_vantage *vantage, const double *node_weight
     return result;
 }
 
-static void foresee(const cevo_vantage *now, const double *pair_weights, const double *node_weights,
+static void foresee_pairs(const cevo_vantage *now, const double *pair_weights,
                     cevo_habits *habits)
 {
     const cevo_timeline *timeline = now->timeline;
-    habits->chances = CEVO_NEW(float, timeline->pair_count);
+    habits->margins = CEVO_NEW(float, timeline->pair_count);
     habits->weights = CEVO_NEW(float, timeline->pair_count);
     for (int64_t p = 0; p < timeline->pair_count; p++) {
         float traits[CEVO_TRAITS];
+        habits->margins[p] = -30;
         if (!cevo_pair_traits(now, p, traits)) continue;
-        habits->chances[p] = (float)(1 / (1 + exp(-cevo_margin(pair_weights, traits))));
+        habits->margins[p] = (float)CLAMP(cevo_margin(pair_weights, traits), -30, 30);
         /* As much as in the step that ended with its last contact. */
         float last = timeline->ages[timeline->starts[p]];
         habits->weights[p] = (float)cevo_weight_of(
             timeline, cevo_contacts_aged(timeline, p, 0, last + 0.999F * now->fresh));
     }
+    habits->by_chance = CEVO_NEW(int64_t, timeline->pair_count);
+    for (int64_t p = 0, unlikely = timeline->pair_count; p < timeline->pair_count; p++) {
+        bool likely = habits->margins[p] > CEVO_UNLIKELY ||
+                      timeline->ages[timeline->starts[p]] <= timeline->staying;
+        habits->by_chance[likely ? habits->likely_count++ : --unlikely] = p;
+    }
+}
+
+static void foresee_nodes(const cevo_vantage *now, const double *node_weights, cevo_habits *habits)
+{
+    const cevo_timeline *timeline = now->timeline;
     habits->ranks = CEVO_NEW(int32_t, timeline->graph.n);
     habits->known = rank_nodes(now, node_weights, habits->ranks);
     habits->ranking = CEVO_NEW(cevo_slot, habits->known);
@@ -104,8 +116,7 @@ static void foresee(const cevo_vantage *now, const double *pair_weights, const d
 cevo_habits cevo_habits_learn(const cevo_timeline *timeline, float fresh)
 {
     /* Every vantage remembers equally far, and at least as far as the oldest lies back. */
-    cevo_habits habits = {.replay_count =
-                              CLAMP((int)(timeline->history / 2 + 0.01F), 1, CEVO_MOST_REPLAYS)};
+    cevo_habits habits = {.replay_count = CLAMP((int)(timeline->history / 2 + 0.01F), 1, CEVO_MOST_REPLAYS)};
     float memory = fmaxf(timeline->history - (float)habits.replay_count, 1);
     cevo_vantage past[CEVO_MOST_REPLAYS];
     for (int r = 0; r < habits.replay_count; r++)
@@ -118,14 +129,16 @@ cevo_habits cevo_habits_learn(const cevo_timeline *timeline, float fresh)
         cevo_vantage_clear(&past[r]);
     }
     g_auto(cevo_vantage) now = cevo_vantage_at(timeline, 0, memory, fresh);
-    foresee(&now, pair_weights, node_weights, &habits);
+    foresee_pairs(&now, pair_weights, &habits);
+    foresee_nodes(&now, node_weights, &habits);
     return habits;
 }
 
 void cevo_habits_clear(cevo_habits *habits)
 {
-    g_free(habits->chances);
+    g_free(habits->margins);
     g_free(habits->weights);
+    g_free(habits->by_chance);
     g_free(habits->ranking);
     g_free(habits->ranks);
     for (int r = 0; r < habits->replay_count; r++) g_array_unref(habits->replays[r].precedents);

@@ -20,14 +20,15 @@ typedef struct {
     int32_t newcomers;
 } cevo_replay;
 
-enum { CEVO_MOST_REPLAYS = 3 };
+enum { CEVO_MOST_REPLAYS = 3, CEVO_UNLIKELY = -4 /* in log odds */ };
 
 typedef struct {
-    float *chances;     /* that each of the timeline's pairs meets in the next step */
-    float *weights;     /* of such a meeting */
-    int32_t known;      /* the nodes with a standing now */
-    cevo_slot *ranking; /* they, by rank */
-    int32_t *ranks;     /* by slot; -1 for none */
+    float *margins; /* the log odds that each of the timeline's pairs meets in the next step */
+float *weights;                   /* of such a meeting */
+    int64_t *by_chance, likely_count; /* the pairs; first those that stay or are not unlikely */
+    int32_t known;                    /* the nodes with a standing now */
+    cevo_slot *ranking;               /* they, by rank */
+    int32_t *ranks;                   /* by slot; -1 for none */
     int replay_count;
     cevo_replay replays[CEVO_MOST_REPLAYS];
 } cevo_habits;

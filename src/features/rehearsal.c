@@ -55,8 +55,8 @@ static void name_columns(const cevo_settings *settings, cevo_columns *columns)
 /* About equal work for every snapshot, within limits. */
 static int rehearsal_count(const cevo_task *task)
 {
-    int64_t affordable = (INT64_C(1) << 19) / (cevo_edge_count(&task->snapshot->graph) + 1);
-    return task->settings->rehearsals ? task->settings->rehearsals : (int)CLAMP(affordable, 4, 128);
+    int64_t affordable = (INT64_C(1) << 20) / (cevo_edge_count(&task->snapshot->graph) + 1);
+    return task->settings->rehearsals ? task->settings->rehearsals : (int)CLAMP(affordable, 4, 256);
 }
 
 /* What all of a snapshot's rehearsals share. */

@@ -3,9 +3,14 @@
 #include "kernels/random.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-enum { INTRODUCTIONS_TRIED = 4, MOST_TIERS = 96 };
+enum { INTRODUCTIONS_TRIED = 4, MOST_TIERS = 160 };
+
+/* A node's mood moves the log odds of all its pairs together, as when someone is away. The margins
+ * are stretched to keep each pair's own chance: sqrt(1 + 0.346 * variance) (Zeger et al. 1988). */
+static const float MOOD_SWING = 0.7F, STRETCH = 1.157F;
+/* The share of the unlikely pairs that is looked at. */
+static const double GLANCE = 1.0 / 12;
 
 /* Edges among the timeline's slots, with newcomers numbered after them. */
 typedef struct {
@@ -15,8 +20,8 @@ typedef struct {
     cevo_pair *pairs;
     double *weights;
     size_t count;
-    /* Ranks fall into tiers, each half as large again as the last, and change places within one. */
-    int32_t tier_ends[MOST_TIERS], shifts[MOST_TIERS];
+    /* Ranks fall into tiers, which widen as they go down, and change places within one. */
+    int32_t tier_count, tier_ends[MOST_TIERS], shifts[MOST_TIERS];
 } draft;
 
 static void add_edge(draft *d, cevo_pair pair, double weight)
@@ -26,29 +31,51 @@ static void add_edge(draft *d, cevo_pair pair, double weight)
     d->pairs[d->count++] = pair;
 }
 
-static void add_known_pairs(draft *d, uint64_t key)
+/* Near enough to a standard normal: the sum of three uniforms. */
+static float mood(uint64_t key, cevo_node node)
+{
+    uint64_t bits = cevo_scramble(key ^ node);
+    return (float)((bits >> 43) + (bits >> 22 & 0x1fffff) + (bits & 0x1fffff)) * 0x1p-20F - 3;
+}
+
+static void offer_pair(draft *d, int64_t p, double chance_offered, uint64_t key)
 {
     const cevo_timeline *timeline = d->timeline;
-    for (int64_t p = 0; p < timeline->pair_count; p++) {
-        cevo_pair pair = timeline->pairs[p];
-        uint64_t draw = cevo_scramble(key + timeline->nodes[pair.u] + 3 * timeline->nodes[pair.v]);
-        bool again = (float)(draw >> 40) * 0x1p-24F < d->habits->chances[p];
-        if (!again && timeline->ages[timeline->starts[p]] > timeline->staying) continue;
-        add_edge(d, pair,
-                 d->weights ? cevo_weight_of(
-                                  timeline, cevo_contacts_aged(timeline, p, 0, timeline->staying)) +
-                                  again * d->habits->weights[p]
-                            : 1);
+    cevo_pair pair = timeline->pairs[p];
+    bool stays = timeline->ages[timeline->starts[p]] <= timeline->staying, again = false;
+    if (!stays || d->weights) {
+        float moods = mood(key, timeline->nodes[pair.u]) + mood(key, timeline->nodes[pair.v]);
+        float margin = STRETCH * d->habits->margins[p] + MOOD_SWING * moods;
+again = cevo_uniform(&d->random) * chance_offered * (1 + expf(-margin)) < 1;
+    }
+    if (!stays && !again) return;
+    double weight = 1;
+    if (d->weights)
+        weight = cevo_weight_of(timeline, cevo_contacts_aged(timeline, p, 0, timeline->staying)) +
+                 again * d->habits->weights[p];
+    add_edge(d, pair, weight);
+}
+
+/* Most remembered pairs will hardly meet again, so only a random few of those are looked at. */
+static void add_known_pairs(draft *d, uint64_t key)
+{
+    const cevo_habits *habits = d->habits;
+    for (int64_t i = 0; i < habits->likely_count; i++) offer_pair(d, habits->by_chance[i], 1, key);
+    
+    for (int64_t i = habits->likely_count;; i++) {
+        i += (int64_t)(log(1 - cevo_uniform(&d->random)) / log1p(-GLANCE));
+        if (i >= d->timeline->pair_count) break;
+        offer_pair(d, habits->by_chance[i], GLANCE, key);
     }
 }
 
 static void draw_tiers(draft *d)
 {
     double end = 2 + 3 * cevo_uniform(&d->random);
-    for (int32_t tier = 0, first = 0; first < d->habits->known; first = d->tier_ends[tier++]) {
-        d->tier_ends[tier] = (int32_t)fmin(end, d->habits->known);
-        d->shifts[tier] = (int32_t)cevo_below(&d->random, d->tier_ends[tier] - first);
-        end = 1.5 * end + 2;
+    for (int32_t first = 0; first < d->habits->known; first = d->tier_ends[d->tier_count++]) {
+        d->tier_ends[d->tier_count] = (int32_t)fmin(end, d->habits->known);
+        d->shifts[d->tier_count] = (int32_t)cevo_below(&d->random, d->tier_ends[d->tier_count] - first);
+end = 1.15 * end + 2;
     }
 }
 
@@ -56,11 +83,12 @@ static void draw_tiers(draft *d)
 static cevo_slot recast(const draft *d, int32_t rank)
 {
     if (rank < 0) return d->timeline->graph.n - 1 - rank;
-    rank = MIN(rank, d->habits->known - 1 -
-                         rank % (d->habits->known / 3 + 1) * (rank >= d->habits->known));
+    int32_t known = d->habits->known;
+    if (rank >= known) rank = known - 1 - rank % (known / 3 + 1); /* someone in the last third */
     int tier = 0;
-    while (d->tier_ends[tier] <= rank) tier++;
-    int32_t first = tier ? d->tier_ends[tier - 1] : 0;
+    for (int leap = 128; leap > 0; leap /= 2)
+        if (tier + leap < d->tier_count && d->tier_ends[tier + leap - 1] <= rank) tier += leap;
+int32_t first = tier ? d->tier_ends[tier - 1] : 0;
     return d->habits
         ->ranking[first + (rank - first + (int64_t)d->shifts[tier]) % (d->tier_ends[tier] - first)];
 }
@@ -68,14 +96,11 @@ static cevo_slot recast(const draft *d, int32_t rank)
 /* The likelier to meet again of two partners drawn at random. */
 static cevo_slot some_partner(draft *d, cevo_slot of)
 {
-    const cevo_timeline *timeline = d->timeline;
-    int64_t arcs[2];
-    for (int i = 0; i < 2; i++)
-        arcs[i] = timeline->graph.offsets[of] +
-                  (int64_t)cevo_below(&d->random, cevo_degree(&timeline->graph, of));
-    const float *chances = d->habits->chances;
-    return timeline->graph.neighbours[arcs[chances[timeline->pair_of_arc[arcs[1]]] >
-                                           chances[timeline->pair_of_arc[arcs[0]]]]];
+    const cevo_graph *graph = &d->timeline->graph;
+    const int64_t *pairs = d->timeline->pair_of_arc;
+    int64_t one = graph->offsets[of] + (int64_t)cevo_below(&d->random, cevo_degree(graph, of));
+    int64_t other = graph->offsets[of] + (int64_t)cevo_below(&d->random, cevo_degree(graph, of));
+    return graph->neighbours[d->habits->margins[pairs[other]] > d->habits->margins[pairs[one]] ? other : one];
 }
 
 /* A partner's partner who is new to `guest`, with a rank near `rank`; or else `stranger`. */
@@ -114,20 +139,22 @@ static cevo_scenario finish(draft *d, int32_t newcomers)
     cevo_slot known = d->timeline->graph.n, n = 0;
     g_autofree cevo_slot *slots = CEVO_NEW(cevo_slot, known + newcomers);
     for (size_t i = 0; i < d->count; i++) slots[d->pairs[i].u] = slots[d->pairs[i].v] = 1;
-    cevo_scenario scenario = {.origins = CEVO_NEW(cevo_slot, known + newcomers)};
-    g_autofree cevo_slot *queue = CEVO_NEW(cevo_slot, newcomers);
-    for (int32_t i = 0; i < newcomers; i++) {
-        int32_t place = (int32_t)cevo_below(&d->random, i + 1);
-        queue[i] = queue[place];
-        queue[place] = known + i;
+    g_autofree cevo_slot *present = g_new(cevo_slot, known + newcomers + 1);
+    for (cevo_slot v = 0; v < known + newcomers; v++) {
+        present[n] = v;
+        n += slots[v];
     }
-    for (cevo_slot old = 0, new = 0; old < known || new < newcomers;) {
-        bool arrives =
-            (cevo_slot)cevo_below(&d->random, known - old + newcomers - new) < newcomers - new;
-        cevo_slot next = arrives ? queue[new ++] : old++;
-        if (!slots[next]) continue;
-        scenario.origins[n] = arrives ? -1 : next;
-        slots[next] = n++;
+    cevo_slot waiting = 0;
+    while (waiting < n && present[n - 1 - waiting] >= known) waiting++;
+
+    cevo_scenario scenario = {.origins = CEVO_NEW(cevo_slot, n)};
+    cevo_slot *queue = present + n - waiting;
+    for (cevo_slot slot = 0, old = 0; slot < n; slot++) {
+        cevo_slot draw = (cevo_slot)cevo_below(&d->random, n - slot);
+        cevo_slot next = draw < waiting ? queue[draw] : present[old++];
+        if (draw < waiting) queue[draw] = queue[--waiting];
+        scenario.origins[slot] = next < known ? next : -1;
+        slots[next] = slot;
     }
     for (size_t i = 0; i < d->count; i++)
         d->pairs[i] = (cevo_pair){slots[d->pairs[i].u], slots[d->pairs[i].v]};

@@ -4,9 +4,6 @@
 
 #include <math.h>
 
-/* In steps. */
-static const float FADING_TIMES[CEVO_FADINGS] = {0.25F, 1, 4};
-
 enum { MOST_ROWS = 20000 };
 
 static cevo_range remembered(const cevo_vantage *vantage, int64_t pair)
@@ -29,9 +26,9 @@ cevo_range cevo_vantage_sequel(const cevo_vantage *vantage, int64_t pair)
 
 static void add_faded(float sums[CEVO_FADINGS], float age)
 {
-    /* The times are in ratios of four, so one exponential serves. */
-    float faded = expf(-fminf(age / FADING_TIMES[CEVO_FADINGS - 1], 4));
-    for (int f = CEVO_FADINGS - 1; f >= 0; f--) {
+    /* Over four steps, one step, and a quarter of one: each is the fourth power of the last. */
+    float faded = expf(-fminf(age / 4, 4));
+for (int f = CEVO_FADINGS - 1; f >= 0; f--) {
         sums[f] += faded;
         faded *= faded * faded * faded;
     }

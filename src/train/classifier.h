@@ -11,6 +11,8 @@ typedef struct {
     cevo_matrix x;
     void *shared; /* what the classifier keeps between fits, for as long as x stays the same */
     GDestroyNotify free_shared;
+    bool has_guess; /* one column is already a probability of the target */
+    int guess_column;
 } cevo_training;
 
 typedef struct {

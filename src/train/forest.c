@@ -7,7 +7,7 @@
 static void *fit(cevo_training *training, const bool *labels, uint64_t key)
 {
     int leaf = training->settings->leaf;
-    void *model = cevo_trees_begin(training, labels, key, "reg:squarederror");
+    void *model = cevo_trees_begin(training, labels, NULL, key, "reg:squarederror");
     cevo_trees_set(model, "num_parallel_tree", training->settings->trees);
     cevo_trees_set(model, "max_depth", training->settings->depth);
     cevo_trees_set(model, "eta", 1);
@@ -20,14 +20,24 @@ static void *fit(cevo_training *training, const bool *labels, uint64_t key)
     return model;
 }
 
+static void predict(void *model, cevo_matrix x, float *probabilities)
+{
+    cevo_trees_predict(model, x, NULL, probabilities);
+}
+
+static void explain(void *model, cevo_matrix x, float *contributions)
+{
+    cevo_trees_explain(model, x, CEVO_SAABAS, contributions);
+}
+
 const cevo_classifier cevo_forest = {
     .name = "forest",
     .cost = 10,
     .saved_type = CEVO_BYTE,
     .saved_as = CEVO_TREES_SAVED_AS,
     fit,
-    cevo_trees_predict,
-    cevo_trees_explain_by_path,
+    predict,
+    explain,
     cevo_trees_weigh,
     cevo_trees_save,
     cevo_trees_load,

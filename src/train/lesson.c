@@ -49,6 +49,15 @@ void cevo_training_forget(cevo_training *training)
     training->shared = NULL;
 }
 
+void cevo_training_aim(cevo_training *training, const cevo_design *design, int target)
+{
+    g_autofree char *rehearsed = g_strconcat("rehearsal.", cevo_target_name(target), NULL);
+    guint column = 0;
+    training->has_guess =
+        g_ptr_array_find_with_equal_func(design->names, rehearsed, g_str_equal, &column);
+    training->guess_column = (int)column;
+}
+
 void cevo_lesson_aim(cevo_lesson *lesson, int target)
 {
     const int64_t *rows = CEVO_ITEMS(int64_t, lesson->sample.rows);
@@ -56,6 +65,7 @@ void cevo_lesson_aim(cevo_lesson *lesson, int target)
         lesson->labels[i] = cevo_outcome(lesson->design->history, rows[i], target);
     if (cevo_sample_aim(lesson->design, &lesson->sample, target))
         cevo_training_forget(&lesson->training);
+    cevo_training_aim(&lesson->training, lesson->design, target);
 }
 
 cevo_predictor cevo_predictor_fit(const cevo_design *design, cevo_training *training,

@@ -20,6 +20,9 @@ void cevo_predictor_apply(const cevo_predictor *model, cevo_matrix x, float *pro
 void cevo_predictor_clear(cevo_predictor *model);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cevo_predictor, cevo_predictor_clear)
 
+/* Finds the column, if any, that is already a probability of the target. */
+void cevo_training_aim(cevo_training *training, const cevo_design *design, int target);
+
 /* Drops what the classifier kept between fits. */
 void cevo_training_forget(cevo_training *training);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cevo_training, cevo_training_forget)

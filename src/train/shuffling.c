@@ -90,6 +90,7 @@ static void test_fold(const cevo_design *design, int target, const pile *train, 
                       uint64_t key, GArray **cases)
 {
     g_auto(cevo_training) training = {design->settings, train->x};
+    cevo_training_aim(&training, design, target);
     g_auto(cevo_predictor) model = cevo_predictor_fit(design, &training, train->labels, key);
     /* The papers' classes are balanced, and they call an event above one half. */
     double threshold =

@@ -19,6 +19,11 @@ static DMatrixHandle matrix_of(cevo_matrix x)
     return matrix;
 }
 
+static void set_margins(DMatrixHandle matrix, const float *margins, int64_t rows)
+{
+    if (margins) check(XGDMatrixSetFloatInfo(matrix, "base_margin", margins, rows));
+}
+
 static void free_matrix(void *matrix)
 {
     check(XGDMatrixFree(matrix));
@@ -30,6 +35,20 @@ void cevo_trees_set(void *model, const char *parameter, double value)
     check(XGBoosterSetParam(model, parameter, g_ascii_dtostr(text, sizeof text, value)));
 }
 
+void cevo_trees_note(void *model, const char *name, double value)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    check(XGBoosterSetAttr(model, name, g_ascii_dtostr(text, sizeof text, value)));
+}
+
+double cevo_trees_recall(void *model, const char *name)
+{
+    const char *text;
+    int found;
+    check(XGBoosterGetAttr(model, name, &text, &found));
+    return found ? g_ascii_strtod(text, NULL) : 0;
+}
+
 static void *booster_on(DMatrixHandle matrix)
 {
     BoosterHandle booster;
@@ -39,8 +58,8 @@ static void *booster_on(DMatrixHandle matrix)
     return booster;
 }
 
-void *cevo_trees_begin(cevo_training *training, const bool *labels, uint64_t key,
-                       const char *objective)
+void *cevo_trees_begin(cevo_training *training, const bool *labels, const float *margins,
+                       uint64_t key, const char *objective)
 {
     if (!training->shared) {
         training->shared = matrix_of(training->x);
@@ -50,6 +69,7 @@ void *cevo_trees_begin(cevo_training *training, const bool *labels, uint64_t key
     double cases = 0;
     for (int64_t i = 0; i < training->x.rows; i++) cases += targets[i] = labels[i];
     check(XGDMatrixSetFloatInfo(training->shared, "label", targets, training->x.rows));
+    set_margins(training->shared, margins, training->x.rows);
 
     void *booster = booster_on(training->shared);
     check(XGBoosterSetParam(booster, "tree_method", "hist"));
@@ -68,17 +88,15 @@ void cevo_trees_grow(void *model, const cevo_training *training, int rounds)
         check(XGBoosterUpdateOneIter(model, round, training->shared));
 }
 
-/* XGBoost's types of prediction. */
-enum { VALUES = 0, SHAP = 2, SAABAS = 3 };
-
-/* The result belongs to the model. */
-static const float *apply(void *model, cevo_matrix x, int type)
+/* The result belongs to the model. `type` is 0 for values, or a cevo_attribution. */
+static const float *apply(void *model, cevo_matrix x, const float *margins, int type)
 {
     g_autofree char *request = g_strdup_printf(
         "{\"type\": %d, \"training\": false, \"iteration_begin\": 0, \"iteration_end\": 0, "
         "\"strict_shape\": false}",
         type);
     DMatrixHandle matrix = matrix_of(x);
+    set_margins(matrix, margins, x.rows);
     const bst_ulong *shape;
     bst_ulong dimensions;
     const float *result;
@@ -87,28 +105,18 @@ static const float *apply(void *model, cevo_matrix x, int type)
     return result;
 }
 
-void cevo_trees_predict(void *model, cevo_matrix x, float *probabilities)
+void cevo_trees_predict(void *model, cevo_matrix x, const float *margins, float *probabilities)
 {
-    const float *result = apply(model, x, VALUES);
+    const float *result = apply(model, x, margins, 0);
     for (int64_t i = 0; i < x.rows; i++) probabilities[i] = CLAMP(result[i], 0, 1);
 }
 
-static void explain(void *model, cevo_matrix x, int type, float *contributions)
+void cevo_trees_explain(void *model, cevo_matrix x, cevo_attribution how, float *contributions)
 {
-    const float *result = apply(model, x, type); /* with a last column for the bias */
+    const float *result = apply(model, x, NULL, (int)how); /* with a last column for the bias */
     for (int64_t i = 0; i < x.rows; i++)
         memcpy(contributions + i * x.columns, result + i * (x.columns + 1),
                x.columns * sizeof(float));
-}
-
-void cevo_trees_explain_exactly(void *model, cevo_matrix x, float *contributions)
-{
-    explain(model, x, SHAP, contributions);
-}
-
-void cevo_trees_explain_by_path(void *model, cevo_matrix x, float *contributions)
-{
-    explain(model, x, SAABAS, contributions);
 }
 
 void cevo_trees_weigh(void *model, int columns, double *importance)

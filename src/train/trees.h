@@ -4,17 +4,25 @@
 #include "train/classifier.h"
 
 /* A booster with no trees yet, on one thread, for the training rows with these labels. The rows are
- * binned once, for all targets. */
-void *cevo_trees_begin(cevo_training *training, const bool *labels, uint64_t key,
-                       const char *objective);
+ * binned once, for all targets. Here and below, `margins` are what the trees add to, or NULL for
+ * the base rate. */
+void *cevo_trees_begin(cevo_training *training, const bool *labels, const float *margins,
+                       uint64_t key, const char *objective);
 void cevo_trees_set(void *model, const char *parameter, double value);
 void cevo_trees_grow(void *model, const cevo_training *training, int rounds);
 
-/* A cevo_classifier's functions. Exact SHAP values take time in the square of the depth, so deep
- * trees are explained by each row's path through them (Saabas). */
-void cevo_trees_predict(void *model, cevo_matrix x, float *probabilities);
-void cevo_trees_explain_exactly(void *model, cevo_matrix x, float *contributions);
-void cevo_trees_explain_by_path(void *model, cevo_matrix x, float *contributions);
+/* A number that is saved with the model; 0 if there is none. */
+void cevo_trees_note(void *model, const char *name, double value);
+double cevo_trees_recall(void *model, const char *name);
+
+void cevo_trees_predict(void *model, cevo_matrix x, const float *margins, float *probabilities);
+
+/* XGBoost's codes. Exact SHAP values take time in the square of the depth; Saabas's follow only the
+ * row's own path. */
+typedef enum { CEVO_SHAP = 2, CEVO_SAABAS = 3 } cevo_attribution;
+void cevo_trees_explain(void *model, cevo_matrix x, cevo_attribution how, float *contributions);
+
+/* A cevo_classifier's functions. */
 void cevo_trees_weigh(void *model, int columns, double *importance);
 GBytes *cevo_trees_save(void *model);
 void *cevo_trees_load(GBytes *saved, int columns);

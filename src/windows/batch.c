@@ -4,6 +4,7 @@
 
 /* What one rank takes on in a batch, unless a single snapshot is larger. */
 enum { ROWS_A_RANK = 1 << 17, SNAPSHOTS_A_RANK = 16 };
+enum { LEAST_LOOKBACK = 3, ROWS_REMEMBERED = 1 << 18 };
 /* What even an empty snapshot costs, in rows. */
 enum { FIXED_COST = 50 };
 
@@ -56,12 +57,21 @@ static cevo_window next_window(const cevo_batch *batch, int32_t index)
     return (cevo_window){windows->at[index + 1].start, windows->at[index + 1].end};
 }
 
+/* Where a snapshot's history begins: at an earlier window's start, and never earlier than the last
+ * snapshot's. A long history helps a small network, and a large one could not afford it. */
 static double since(const cevo_batch *batch, int32_t index)
 {
     const cevo_window *at = batch->windows->at;
-    double span =
-        MAX(at[index].end - at[index].start, next_window(batch, index).end - at[index].end);
-    return MAX(at[index].start - MAX(batch->lookback - 1, 0) * span, at[0].start);
+    double step = next_window(batch, 0).start - at[0].start, rows = 0;
+    double advance = MIN(step / (at[0].end - at[0].start), 1); /* in windows a snapshot */
+    int32_t first = index;
+    for (; first > 0; first--) {
+        double windows = 1 + (index - first + 1) * advance - 0.01;
+        rows += (double)at[first].rows * advance;
+        if (windows > batch->lookback || (windows > LEAST_LOOKBACK && rows > ROWS_REMEMBERED))
+            break;
+    }
+    return at[first].start;
 }
 
 /* `items` holds something for each contact. Overlapping windows ask for the same contacts, which

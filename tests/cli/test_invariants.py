@@ -5,34 +5,16 @@ import random
 import numpy as np
 import pytest
 from driver import (
-    FIRST_SECOND,
-    QUICK,
     STEP,
     arrays,
     assert_same,
-    cevo,
     read_edges,
-    rows_where,
-    write_edges,
 )
+from leaks import assert_past_unmoved, probabilities_before, run_fixed, scramble_from, step_of
 
 RANKS = [1, 2, 3, 4]
 EXACT = ["snapshots", "edges", "links", "events"]
 CLOSE = ["members", "features", "embeddings", "predictions", "scores", "forecast"]
-METHODS = "mcep,mfpsf"
-
-
-def run(folder, name, edges, *options, ranks=1, steps=12):
-    source = write_edges(folder / f"{name}.txt", edges)
-    windows = ("--window", "30d", "--start", FIRST_SECOND, "--end", FIRST_SECOND + steps * STEP)
-    output = folder / f"{name}.h5"
-    settings = (*windows, *QUICK, "--method", METHODS, "--keep-embeddings", *options)
-    cevo("run", source, "-o", output, *settings, ranks=ranks)
-    return output
-
-
-def step_of(edge):
-    return (edge[2] - FIRST_SECOND) // STEP
 
 
 def assert_same_run(actual, expected):
@@ -48,7 +30,7 @@ def edges(network):
 
 @pytest.fixture(scope="module")
 def reference(edges, tmp_path_factory):
-    output = run(tmp_path_factory.mktemp("reference"), "whole", edges)
+    output = run_fixed(tmp_path_factory.mktemp("reference"), "whole", edges)
     assert arrays(output, "snapshots")["nodes"][3] == 0
     assert len(arrays(output, "predictions")["probability"]) > 1000
     return output
@@ -57,66 +39,37 @@ def reference(edges, tmp_path_factory):
 @pytest.mark.parametrize("ranks", RANKS)
 def test_rank_count_and_line_order_change_nothing(edges, reference, tmp_path, ranks):
     shuffled = [(v, u, t) for u, v, t in random.Random(ranks).sample(edges, len(edges))]
-    assert_same_run(run(tmp_path, "shuffled", shuffled, ranks=ranks), reference)
+    assert_same_run(run_fixed(tmp_path, "shuffled", shuffled, ranks=ranks), reference)
 
 
 @pytest.mark.parametrize("steps, detector", [(1, "lfm"), (2, "leiden"), (3, "louvain")])
 def test_more_ranks_than_snapshots(edges, tmp_path, steps, detector):
     options = ("--detector", detector)
-    expected = run(tmp_path, "alone", edges, *options, steps=steps)
+    expected = run_fixed(tmp_path, "alone", edges, *options, steps=steps)
     for ranks in range(steps + 1, 5):
-        shared = run(tmp_path, f"on{ranks}", edges, *options, ranks=ranks, steps=steps)
+        shared = run_fixed(tmp_path, f"on{ranks}", edges, *options, ranks=ranks, steps=steps)
         assert_same_run(shared, expected)
 
 
 def test_batches_and_gaps_do_not_depend_on_ranks(edges, tmp_path):
     """34 overlapping snapshots are three batches on one rank, and one on three."""
     options = ("--step", "10d", "--gap", 2, "--dimensions", 8)
-    expected = run(tmp_path, "alone", edges, *options)
+    expected = run_fixed(tmp_path, "alone", edges, *options)
     links = arrays(expected, "links")
     assert (links["successor_snapshot"] > links["snapshot"] + 1).any()
-    assert_same_run(run(tmp_path, "shared", edges, *options, ranks=3), expected)
+    assert_same_run(run_fixed(tmp_path, "shared", edges, *options, ranks=3), expected)
 
 
 def test_the_same_command_twice_gives_identical_tables(edges, tmp_path):
-    first, second = (run(tmp_path, name, edges, ranks=3) for name in ("first", "second"))
+    first, second = (run_fixed(tmp_path, name, edges, ranks=3) for name in ("first", "second"))
     for name in EXACT + CLOSE + ["reasons", "importance"]:
         assert_same(arrays(second, name), arrays(first, name))
-
-
-def scramble_from(edges, cut, seed):
-    """Rewires the edges from step `cut` on, with new nodes, and drops a third of them."""
-    rng = random.Random(seed)
-    later = [edge for edge in edges if step_of(edge) >= cut]
-    targets = rng.sample([v for _, v, _ in later], len(later))
-    rewired = [
-        (u if rng.random() < 0.9 else f"new{u}", v if rng.random() < 0.8 else other, t)
-        for (u, v, t), other in zip(later, targets, strict=True)
-        if rng.random() < 2 / 3
-    ]
-    return [edge for edge in edges if step_of(edge) < cut] + rewired
-
-
-def probabilities_before(output, cut):
-    table = arrays(output, "predictions")
-    keys = zip(table["method"], table["event"], table["snapshot"], table["community"], strict=True)
-    return {key: p for key, p in zip(keys, table["probability"], strict=True) if key[2] < cut}
-
-
-def assert_past_unmoved(actual, expected, cut):
-    for name in ["snapshots", "members", "features", "embeddings"]:
-        past = [arrays(output, name) for output in (actual, expected)]
-        assert_same(*(rows_where(table, table["snapshot"] < cut) for table in past), 1e-5)
-    now, before = probabilities_before(actual, cut), probabilities_before(expected, cut)
-    common = now.keys() & before.keys()  # the future decides which events are scored
-    assert len(common) > 200
-    assert all(now[key] == pytest.approx(before[key], abs=1e-5) for key in common)
 
 
 @pytest.mark.parametrize("ranks", RANKS)
 def test_scrambling_the_future_moves_nothing_in_the_past(edges, reference, tmp_path, ranks):
     cut = 7 + ranks % 3
-    scrambled = run(tmp_path, "scrambled", scramble_from(edges, cut, ranks), ranks=ranks)
+    scrambled = run_fixed(tmp_path, "scrambled", scramble_from(edges, cut, ranks), ranks=ranks)
     assert_past_unmoved(scrambled, reference, cut)
     with pytest.raises(AssertionError):
         assert_past_unmoved(scrambled, reference, cut + 1)
@@ -124,7 +77,7 @@ def test_scrambling_the_future_moves_nothing_in_the_past(edges, reference, tmp_p
 
 def test_a_test_block_gets_the_forecast_of_a_run_that_ended_there(edges, reference, tmp_path):
     """Snapshot 10 is a block of its own, so all that came before trains its models."""
-    forecast = arrays(run(tmp_path, "short", edges, steps=11), "forecast")
+    forecast = arrays(run_fixed(tmp_path, "short", edges, steps=11), "forecast")
     compared = 0
     for (method, event, snapshot, community), p in probabilities_before(reference, 11).items():
         row = (forecast["method"] == method) & (forecast["community"] == community)
@@ -138,7 +91,7 @@ def test_a_test_block_gets_the_forecast_of_a_run_that_ended_there(edges, referen
 def test_a_frozen_network_only_continues(edges, tmp_path, ranks, detector):
     once = [edge for edge in edges if step_of(edge) == 5]
     frozen = [(u, v, t + (step - 5) * STEP) for step in range(3) for u, v, t in once]
-    output = run(tmp_path, "frozen", frozen, "--detector", detector, ranks=ranks, steps=3)
+    output = run_fixed(tmp_path, "frozen", frozen, "--detector", detector, ranks=ranks, steps=3)
     events = arrays(output, "events")
     labelled = events["snapshot"] < 2
     assert labelled.sum() > 20
