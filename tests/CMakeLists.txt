@@ -21,6 +21,10 @@ endfunction()
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC .)
+# cmocka 2 deprecates assertions whose successors cmocka 1 lacks.
+if(CMOCKA_VERSION VERSION_GREATER_EQUAL 2)
+  target_compile_options(test_support PUBLIC -Wno-deprecated-declarations)
+endif()
 target_link_libraries(test_support PUBLIC cevo_core PkgConfig::CMOCKA)
 
 # unit/ runs as one process, mpi/ at one to four ranks, and cli/ drives the binary from pytest.
@@ -38,7 +42,10 @@ foreach(source ${programs})
   endif()
 endforeach()
 
-find_program(CEVO_PYTEST NAMES pytest-3 pytest DOC "A pytest whose Python has h5py")
+# The pytest beside mpiexec came with the libraries, from apt or from conda.
+cmake_path(GET MPIEXEC_EXECUTABLE PARENT_PATH mpi_folder)
+find_program(CEVO_PYTEST NAMES pytest-3 pytest NAMES_PER_DIR HINTS ${mpi_folder}
+             DOC "A pytest whose Python has h5py")
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
 
 # offline/ is about Python, the browser and packages, so it has nothing more to show when sanitized.

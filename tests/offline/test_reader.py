@@ -84,9 +84,11 @@ def test_the_curves_agree_with_the_scores_and_scikit_learn(run):
         wanted = precision_recall_curve(tested.actual, tested.probability)[0][-2::-1]
         assert precision[: len(wanted)] == pytest.approx(wanted)
 
-    by_hand = pd.DataFrame({"probability": [0.02, 0.04, 0.5, 0.9, 1], "actual": [0, 1, 1, 1, 1]})
+    by_hand = pd.DataFrame(
+        {"probability": [0.02, 0.04, 0.3, 0.5, 0.9, 1], "actual": [0, 0, 0, 1, 1, 1]}
+    )
     said, seen = plots.calibration_curve(by_hand, least=2)
-    assert (list(said), list(seen)) == (pytest.approx([0.03, 0.95]), [0.5, 1])
+    assert (list(said), list(seen)) == (pytest.approx([0.03, 0.4, 0.95]), [0, 0.5, 1])
 
 
 def test_a_file_that_is_not_a_run_is_refused(run, tmp_path):

@@ -82,3 +82,11 @@ def test_nothing_is_overwritten_unasked_and_bad_input_gets_one_line(run, tmp_pat
         result = launch(*arguments)
         assert result.returncode == 2 and cause in result.stderr and result.stderr.count("\n") == 1
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_leaky_protocols_are_never_the_headline(run, tmp_path):
+    options = ("--method", "mcep", "--chain", 1, "--protocol", "paper", "--repeats", 1)
+    driver.cevo("evaluate", run, *options, "-o", tmp_path / "paper.h5")
+    shown, folded = render(tmp_path / "paper.h5").split("<details>")
+    assert "No event was scored under" in shown and not re.search(r"skill\D{0,30}\d\.\d", shown)
+    assert "<h3>paper</h3>" in folded and "<h3>control</h3>" in folded

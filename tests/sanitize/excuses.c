@@ -10,9 +10,10 @@ const char *__lsan_default_suppressions(void)
            "leak:libevent\n";
 }
 
+/* The exit code is none of cevo's own, so a test that expects a failure notices a leak too. */
 const char *__lsan_default_options(void)
 {
-    return "print_suppressions=0";
+    return "print_suppressions=0:exitcode=23";
 }
 
 /* A plug-in that has been unloaded has no name for a suppression to match. */

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from cevo.run import KEY, Run
+from cevo.run import EVENTS, KEY, Run
 from cevo.style import COLOURS, INK, WIDTH, NothingToDraw, label, moment, styled
 
 SUCCESSOR = ["successor_snapshot", "successor"]
@@ -51,6 +51,7 @@ def alluvial(run: Run, tracks: int = 14, snapshots: int = 16, last: int | None =
     _draw_ribbons(axes, bars.set_index(KEY), links)
     _draw_bars(axes, bars)
     _draw_names(axes, bars[bars["track"].isin(largest)], run)
+    _draw_forecast(axes, bars, run)
     _draw_frame(axes, times["end"], shown)
     return figure
 
@@ -149,12 +150,31 @@ def _draw_names(axes: Axes, bars: pd.DataFrame, run: Run) -> None:
         )
 
 
+def _draw_forecast(axes: Axes, bars: pd.DataFrame, run: Run) -> None:
+    """After the last snapshot's bars: the best method's likeliest event, where it had a model."""
+    forecast = run.forecast
+    forecast = forecast[forecast["method"].isin(run.methods()[:1])].dropna(subset=list(EVENTS))
+    for row in forecast.merge(bars[[*KEY, "centre"]]).to_dict("records"):
+        event = max(EVENTS, key=row.__getitem__)
+        if event not in row["base_rate_only"]:
+            axes.annotate(
+                f"→ {event} {row[event]:.0%}",
+                (row["snapshot"], row["centre"]),
+                xytext=(6, 0),
+                textcoords="offset points",
+                color=COLOURS[event],
+                fontsize=8.5,
+                fontweight="bold",
+                va="center",
+            )
+
+
 def _draw_frame(axes: Axes, ends: "pd.Series[float]", shown: range) -> None:
     ticks = shown[::-1][:: 1 + (len(shown) - 1) // 9]
     axes.set_xticks(ticks, [moment(ends, snapshot) for snapshot in ticks])
     axes.set_xlim(shown[0] - 0.6, shown[-1] + 0.6)
     axes.set_xlabel("end of the window")
-    axes.margins(y=0.03)
+    axes.margins(y=0.05)
     axes.invert_yaxis()
     axes.set_yticks([])
     axes.spines["left"].set_visible(False)

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
+import matplotlib.dates
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 from numpy.typing import NDArray
 
 from cevo.alluvial import alluvial
@@ -53,9 +54,15 @@ def precision_recall_curve(tested: pd.DataFrame) -> Curve:
 
 
 def calibration_curve(tested: pd.DataFrame, least: int = 10) -> Curve:
-    """The mean probability and the rate in each tenth of the scale that has `least` rows."""
-    bins = tested.groupby((tested["probability"] * 10).astype(int).clip(upper=9))
-    said, seen = bins[["probability", "actual"]].mean()[bins.size() >= least].to_numpy(float).T
+    """The mean probability and the rate in each tenth of the scale. From the top down, a tenth
+    with fewer than `least` rows joins the next."""
+    tenths = (tested["probability"] * 10).astype(int).clip(upper=9)
+    points, point, rows = {}, 0, 0
+    for tenth, count in tenths.value_counts().sort_index(ascending=False).items():
+        points[tenth] = point
+        point, rows = (point - 1, 0) if rows + count >= least else (point, rows + count)
+    means = tested.groupby(tenths.map(points))[["probability", "actual"]].mean()
+    said, seen = means.to_numpy(float).T
     return said, seen
 
 
@@ -67,7 +74,7 @@ def _panels(
     names = list(predictions["event"].unique())
     names.sort(key=[*EVENTS, *names].index)
     methods = [name for name in run.methods() if name in set(predictions["method"].unique())]
-    colours = dict(zip(methods, METHOD_COLOURS * len(methods), strict=False))
+    colours = dict(zip(methods, METHOD_COLOURS, strict=False))  # so only the best few are drawn
 
     figure = Figure((WIDTH, 2.65))
     grid = figure.add_gridspec(1, max(len(names), len(EVENTS)))
@@ -84,7 +91,7 @@ def _panels(
     groups = dict(iter(predictions.groupby(["method", "event"])))
     return figure, (
         (squares[name], groups[method, name], colours[method])
-        for method in reversed(methods)
+        for method in reversed(colours)
         for name in names
         if (method, name) in groups
     )
@@ -122,22 +129,22 @@ def events(run: Run) -> Figure:
     shares = rows[list(EVENTS)].astype(float).groupby(rows["snapshot"]).mean().reindex(ends.index)
     shares[counts < min(10, counts.median() / 2)] = np.nan  # or a handful would set the scale
     _some(shares.dropna(), "events")
-    figure = Figure((WIDTH, 4.6))
-    above, below = figure.subplots(2, sharex=True, height_ratios=[1, 2.4])
-    above.fill_between(ends.to_numpy(), counts.to_numpy(float), color=INK, alpha=0.08, linewidth=0)
-    above.plot(ends.to_numpy(), counts.to_numpy(), color=INK, linewidth=1.2)
-    above.set_title("communities")
-    marker = "o" if len(ends) < 12 else None
-    for event in EVENTS:
-        share = shares[event].to_numpy()
-        below.plot(ends.to_numpy(), share, color=COLOURS[event], label=event, marker=marker, ms=4)
-    below.set(title="what happened to them next", xlabel="end of the window")
-    below.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    below.legend(loc="lower right", bbox_to_anchor=(1, 0.98), ncols=len(EVENTS), borderaxespad=0)
-    for axes in (above, below):
-        axes.set_ylim(bottom=0)
-        axes.margins(x=0.01)
+    figure = Figure((WIDTH, 4.8))
+    mosaic: Any = [["communities"] * 3, EVENTS[:3], EVENTS[3:]]
+    for name, axes in figure.subplot_mosaic(mosaic).items():
+        x, y = ends.to_numpy(), (shares[name] if name in EVENTS else counts).to_numpy(float)
+        colour = COLOURS.get(name, INK)
+        axes.fill_between(x, y, color=colour, alpha=0.15, linewidth=0)
+        axes.plot(x, y, color=colour, linewidth=1.3, marker="." if len(x) < 20 else "")
+        axes.set(title=name, xlim=(x[0], x[-1]), ylim=(0, 1.1 * np.nanmax(y) or 1))
         axes.grid(axis="y")
+        axes.yaxis.set_major_locator(MaxNLocator(3, integer=name not in EVENTS))
+        if name in EVENTS:
+            axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        if x.dtype.kind == "M":
+            dates: Any = matplotlib.dates  # which has no types
+            axes.xaxis.set_major_locator(locator := dates.AutoDateLocator(minticks=3, maxticks=8))
+            axes.xaxis.set_major_formatter(dates.ConciseDateFormatter(locator))
     return figure
 
 
@@ -200,10 +207,10 @@ def roles(run: Run) -> Figure:
 
 
 @styled
-def timings(run: Run) -> Figure:
-    """The mean seconds of each stage, with a line from the quickest rank to the slowest."""
+def timings(run: Run, longest: int = 12) -> Figure:
+    """The longest stages' mean seconds, with a line from the quickest rank to the slowest."""
     stages = run.timings
-    stages = _some(stages[stages["stage"] != "total"], "timings").sort_values("mean")
+    stages = _some(stages[stages["stage"] != "total"], "timings").nlargest(longest, "mean")[::-1]
     figure = Figure((WIDTH, 0.6 + 0.19 * len(stages)))
     axes = figure.subplots()
     places = np.arange(len(stages))

@@ -43,7 +43,6 @@ SETTINGS: Any = {
     "xtick.color": MUTED,
     "ytick.color": MUTED,
     "legend.frameon": False,
-    "date.converter": "concise",
     "figure.constrained_layout.use": True,
     "svg.fonttype": "none",  # text stays text, in any script
     "svg.hashsalt": "cevo",

@@ -39,11 +39,12 @@ function likeliest(c) {
   return next.reduce((best, event) => (event.chances[c] > best.chances[c] ? event : best));
 }
 
-// The three most important, and then whom the search found.
+// The most important, as many as there is room for, and then whom the search found.
 function leaders(c) {
-  const found = data.members[c].slice(3).filter(matches);
+  const room = events().length ? 3 : 10;
+  const found = data.members[c].slice(room).filter(matches);
   found.sort((a, b) => exact(b) - exact(a));
-  return [...data.members[c].slice(0, 3), ...found.slice(0, 2)].map(chip);
+  return [...data.members[c].slice(0, room), ...found.slice(0, 2)].map(chip);
 }
 
 function mainReason(c) {
@@ -55,8 +56,8 @@ function mainReason(c) {
 function columns() {
   const size = (c) => data.members[c].length;
   const always = [
-    { title: "#", kind: "muted", key: (c) => c, content: (c) => c },
-    { title: "size", kind: "", key: size, highFirst: true, content: size },
+    { title: "#", kind: "count muted", key: (c) => c, content: (c) => c },
+    { title: "size", kind: "count", key: size, highFirst: true, content: size },
     { title: "leading members", kind: "text leaders", key: (c) => data.members[c][0], content: leaders },
   ];
   if (!events().length) return always;
