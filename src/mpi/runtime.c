@@ -91,6 +91,7 @@ cevo_team cevo_runtime_start(void)
     igraph_set_warning_handler(igraph_warning_handler_ignore);
     PetscOptionsSetValue(NULL, "-no_signal_handler", NULL);
     PetscOptionsSetValue(NULL, "-skip_petscrc", NULL);
+    PetscOptionsSetValue(NULL, "-options_left", "0"); /* or it may warn on standard output */
     if (PetscInitializeNoArguments()) cevo_fatal("PETSc did not start");
     PetscPushErrorHandler(on_petsc_error, NULL);
     return cevo_team_of(MPI_COMM_WORLD);
