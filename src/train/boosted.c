@@ -24,12 +24,6 @@ static double shift(const double *start, cevo_matrix x, int64_t row)
     return start[SLOPE] * (logit(cevo_matrix_row(x, row)[(int)start[COLUMN]]) - start[CENTRE]);
 }
 
-/* Rehearsals look one step ahead. For anything further they are a hint, not a guess. */
-static bool corrects(const cevo_training *training)
-{
-    return training->has_guess && training->settings->horizon == 1 && training->settings->gap == 0;
-}
-
 static void calibrate(const cevo_training *training, const bool *labels, double *start)
 {
     cevo_matrix x = training->x;
@@ -47,9 +41,9 @@ static void calibrate(const cevo_training *training, const bool *labels, double 
     }
     cevo_logistic_solve(&problem, start + SLOPE);
     g_free(problem.x.values);
-    if (!corrects(training)) return;
+    if (!training->has_guess) return;
     /* A few cases should not overturn the guess, whose own slope is 1. */
-    double cases = (double)MIN(problem.ones, x.rows - problem.ones), trust = cases / (cases + 100);
+    double cases = (double)MIN(problem.ones, x.rows - problem.ones), trust = cases / (cases + 30);
     start[SLOPE] = trust * start[SLOPE] + (1 - trust);
     start[INTERCEPT] = trust * start[INTERCEPT] + (1 - trust) * start[CENTRE];
 }
@@ -68,16 +62,57 @@ static float *margins_of(const double *start, cevo_matrix x)
     return margins;
 }
 
+static double deviance(const float *margins, const bool *labels, int64_t first, int64_t end)
+{
+    double sum = 0;
+    for (int64_t i = first; i < end; i++)
+        sum += 2 * log1pf(expf(MIN(labels[i] ? -margins[i] : margins[i], 80)));
+    return sum;
+}
+
 /* The deviance that the margins save against the base rate. */
 static double gain_of(const float *margins, const bool *labels, int64_t rows)
 {
-    double cases = 0, likelihood = 0, all = (double)rows;
-    for (int64_t i = 0; i < rows; i++) {
-        cases += labels[i];
-        likelihood -= log1p(exp(labels[i] ? -margins[i] : margins[i]));
+    double yes = 0, all = (double)rows;
+    for (int64_t i = 0; i < rows; i++) yes += labels[i];
+    double guessing = -2 * (yes * log(yes / all) + (all - yes) * log(1 - yes / all));
+    return fmax(guessing - deviance(margins, labels, 0, rows), 0);
+}
+
+static void *begin(cevo_training *training, const bool *labels, const float *margins, int64_t rows,
+                   uint64_t key)
+{
+    void *model = cevo_trees_begin(training, labels, margins, key, "binary:logistic");
+    cevo_trees_use_first(training, rows);
+    cevo_trees_set(model, "max_depth", 3);
+    cevo_trees_set(model, "lambda", 20);
+    cevo_trees_set(model, "eta", 0.15);
+    cevo_trees_set(model, "min_child_weight", 3);
+    cevo_trees_set(model, "subsample", 0.7);
+    cevo_trees_set(model, "colsample_bynode", 0.3);
+    return model;
+}
+
+/* As many as help on the latest third of the training rows, when trained on the rest. Where the
+ * guess is already all that can be known, that is next to none. */
+static int useful_rounds(cevo_training *training, const bool *labels, const float *margins,
+                         uint64_t key)
+{
+    enum { PATIENCE = 8 };
+    const double price_of_a_round = 0.2; /* in deviance */
+    int64_t rows = training->x.rows, early = rows - rows / 3;
+    void *trial = begin(training, labels, margins, early, key);
+    double least = deviance(margins, labels, early, rows);
+    int best = 0;
+    for (int round = 0; round < MIN(best + PATIENCE, training->settings->rounds); round++) {
+        cevo_trees_grow(trial, training, round);
+        double cost = deviance(cevo_trees_margins(trial, training), labels, early, rows) +
+                      price_of_a_round * (round + 1);
+        if (cost < least) best = round + 1;
+        least = MIN(least, cost);
     }
-    return fmax(2 * (likelihood - cases * log(cases / all) - (all - cases) * log(1 - cases / all)),
-                0);
+    cevo_trees_free(trial);
+    return best;
 }
 
 static void *fit(cevo_training *training, const bool *labels, uint64_t key)
@@ -85,17 +120,12 @@ static void *fit(cevo_training *training, const bool *labels, uint64_t key)
     double start[TERMS] = {0};
     calibrate(training, labels, start);
     g_autofree float *margins = margins_of(start, training->x);
-    void *model = cevo_trees_begin(training, labels, margins, key, "binary:logistic");
+    int rounds = useful_rounds(training, labels, margins, key);
+    void *model = begin(training, labels, margins, training->x.rows, key);
+    /* At least one, which also gives the model its shape. */
+    for (int round = 0; round < MAX(rounds, 1); round++) cevo_trees_grow(model, training, round);
     for (int t = 0; t < TERMS; t++) cevo_trees_note(model, term_names[t], start[t]);
     cevo_trees_note(model, "start_gain", gain_of(margins, labels, training->x.rows));
-    /* Corrections to a good guess must be few and well supported. */
-    cevo_trees_set(model, "max_depth", corrects(training) ? 3 : 4);
-    cevo_trees_set(model, "lambda", corrects(training) ? 400 : 20);
-    cevo_trees_set(model, "eta", 0.1);
-    cevo_trees_set(model, "min_child_weight", 3);
-    cevo_trees_set(model, "subsample", 0.7);
-    cevo_trees_set(model, "colsample_bynode", 0.3);
-    cevo_trees_grow(model, training, training->settings->rounds);
     return model;
 }
 

@@ -16,7 +16,7 @@ static void *fit(cevo_training *training, const bool *labels, uint64_t key)
     cevo_trees_set(model, "colsample_bynode", 1 / sqrt(training->x.columns));
     cevo_trees_set(model, "min_child_weight",
                    leaf ? leaf : ceil(sqrt((double)training->x.rows) / 2));
-    cevo_trees_grow(model, training, 1);
+    cevo_trees_grow(model, training, 0);
     return model;
 }
 

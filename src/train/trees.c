@@ -82,32 +82,52 @@ void *cevo_trees_begin(cevo_training *training, const bool *labels, const float 
     return booster;
 }
 
-void cevo_trees_grow(void *model, const cevo_training *training, int rounds)
+void cevo_trees_use_first(const cevo_training *training, int64_t rows)
 {
-    for (int round = 0; round < rounds; round++)
-        check(XGBoosterUpdateOneIter(model, round, training->shared));
+    g_autofree float *weights = CEVO_NEW(float, training->x.rows);
+    for (int64_t i = 0; i < rows; i++) weights[i] = 1;
+    check(XGDMatrixSetFloatInfo(training->shared, "weight", weights, training->x.rows));
 }
 
-/* The result belongs to the model. `type` is 0 for values, or a cevo_attribution. */
-static const float *apply(void *model, cevo_matrix x, const float *margins, int type)
+void cevo_trees_grow(void *model, const cevo_training *training, int round)
+{
+    check(XGBoosterUpdateOneIter(model, round, training->shared));
+}
+
+/* XGBoost's codes, beside those of cevo_attribution. */
+enum { VALUES = 0, MARGINS = 1 };
+
+/* The result belongs to the model. */
+static const float *predict_on(void *model, DMatrixHandle matrix, int type)
 {
     g_autofree char *request = g_strdup_printf(
         "{\"type\": %d, \"training\": false, \"iteration_begin\": 0, \"iteration_end\": 0, "
         "\"strict_shape\": false}",
         type);
-    DMatrixHandle matrix = matrix_of(x);
-    set_margins(matrix, margins, x.rows);
     const bst_ulong *shape;
     bst_ulong dimensions;
     const float *result;
     check(XGBoosterPredictFromDMatrix(model, matrix, request, &shape, &dimensions, &result));
+    return result;
+}
+
+static const float *apply(void *model, cevo_matrix x, const float *margins, int type)
+{
+    DMatrixHandle matrix = matrix_of(x);
+    set_margins(matrix, margins, x.rows);
+    const float *result = predict_on(model, matrix, type);
     free_matrix(matrix);
     return result;
 }
 
+const float *cevo_trees_margins(void *model, const cevo_training *training)
+{
+    return predict_on(model, training->shared, MARGINS);
+}
+
 void cevo_trees_predict(void *model, cevo_matrix x, const float *margins, float *probabilities)
 {
-    const float *result = apply(model, x, margins, 0);
+    const float *result = apply(model, x, margins, VALUES);
     for (int64_t i = 0; i < x.rows; i++) probabilities[i] = CLAMP(result[i], 0, 1);
 }
 

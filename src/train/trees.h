@@ -9,7 +9,13 @@
 void *cevo_trees_begin(cevo_training *training, const bool *labels, const float *margins,
                        uint64_t key, const char *objective);
 void cevo_trees_set(void *model, const char *parameter, double value);
-void cevo_trees_grow(void *model, const cevo_training *training, int rounds);
+
+/* Only the first `rows` rows count in the rounds that follow. */
+void cevo_trees_use_first(const cevo_training *training, int64_t rows);
+/* One round, numbered from 0. */
+void cevo_trees_grow(void *model, const cevo_training *training, int round);
+/* The model's margins for all the training rows, which XGBoost has at hand. They belong to it. */
+const float *cevo_trees_margins(void *model, const cevo_training *training);
 
 /* A number that is saved with the model; 0 if there is none. */
 void cevo_trees_note(void *model, const char *name, double value);
