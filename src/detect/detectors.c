@@ -8,12 +8,12 @@ static cevo_groups find_lfm(const cevo_graph *graph, const cevo_settings *settin
 }
 
 static const cevo_detector detectors[] = {
-    {"lfm", "Local fitness; communities may overlap, and a small change stays local.", find_lfm},
-    {"leiden", "Modularity, by igraph's Leiden.", cevo_find_leiden},
-    {"louvain", "Modularity, by igraph's Louvain.", cevo_find_louvain},
-    {"greedy", "Modularity, by igraph's greedy merging.", cevo_find_greedy},
+    {"lfm", "Local fitness; communities may overlap, and a small change stays local.", find_lfm, 1},
+    {"leiden", "Modularity, by igraph's Leiden.", cevo_find_leiden, 5},
+    {"louvain", "Modularity, by igraph's Louvain.", cevo_find_louvain, 6},
+    {"greedy", "Modularity, by igraph's greedy merging.", cevo_find_greedy, 16},
     {"cpm", "Clique percolation: triangles joined by shared edges; they may overlap.",
-     cevo_find_cpm},
+     cevo_find_cpm, 1},
 };
 
 const cevo_catalogue cevo_detector_table = CEVO_CATALOGUE("detector", detectors);

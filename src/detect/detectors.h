@@ -10,6 +10,7 @@ typedef cevo_groups cevo_detector_function(const cevo_graph *graph, const cevo_s
 typedef struct {
     const char *name, *about;
     cevo_detector_function *find;
+    int cost; /* about how long a rehearsal takes with it, against lfm */
 } cevo_detector;
 
 extern const cevo_catalogue cevo_detector_table;

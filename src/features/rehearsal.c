@@ -53,9 +53,10 @@ static void name_columns(const cevo_settings *settings, cevo_columns *columns)
 }
 
 /* About equal work for every snapshot, within limits. */
-static int rehearsal_count(const cevo_task *task)
+static int rehearsal_count(const cevo_task *task, const cevo_detector *detector)
 {
-    int64_t affordable = (INT64_C(1) << 20) / (cevo_edge_count(&task->snapshot->graph) + 1);
+    int64_t affordable =
+        (INT64_C(1) << 20) / detector->cost / (cevo_edge_count(&task->snapshot->graph) + 1);
     return task->settings->rehearsals ? task->settings->rehearsals : (int)CLAMP(affordable, 4, 256);
 }
 
@@ -175,7 +176,7 @@ static void compute(const cevo_task *task)
                 cevo_lookup(&cevo_detector_table, task->settings->detector, &checked_before),
                 cevo_lookup(&cevo_importance_table, task->settings->importance, &checked_before),
                 cevo_register_open(memberships, timeline->graph.n, snapshot->communities.count)};
-    int count = rehearsal_count(task);
+    int count = rehearsal_count(task, on.detector);
     for (int number = snapshot->team.rank; number < count; number += snapshot->team.size) {
         g_auto(cevo_scenario) scenario = cevo_scenario_draw(
             timeline, &habits, snapshot->graph.weights != NULL, task->settings->seed, number);
