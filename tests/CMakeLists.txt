@@ -9,8 +9,8 @@ set(environment
   OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
   OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
   OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1
-  OMPI_MCA_pml=ob1 OMPI_MCA_odls_base_sigkill_timeout=0 OPENBLAS_NUM_THREADS=1
-  G_SLICE=always-malloc PYTHONDONTWRITEBYTECODE=1
+  OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_odls_base_sigkill_timeout=0
+  OPENBLAS_NUM_THREADS=1 G_SLICE=always-malloc PYTHONDONTWRITEBYTECODE=1
   CEVO=$<TARGET_FILE:cevo> MPIEXEC=${MPIEXEC_EXECUTABLE})
 
 function(cevo_test name)

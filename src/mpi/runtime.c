@@ -61,6 +61,7 @@ static void tune_open_mpi(void)
     if (!getenv("PMIX_RANK") && !getenv("PMI_RANK")) {
         setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
         setenv("OMPI_MCA_pml", "ob1", 0);
+        setenv("OMPI_MCA_btl", "self", 0);
     }
     /* cevo uses no shared file pointer, and this component overflows on a long path. */
     setenv("OMPI_MCA_sharedfp", "^lockedfile", 0);
