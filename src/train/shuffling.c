@@ -116,6 +116,8 @@ static cevo_trial cross_validate(const cevo_design *design, int target, const pi
 {
     int folds = design->settings->folds;
     g_autofree int *fold_of = stratify(all, folds, key);
+    /* Boosting holds back its last rows. Real ones are in order of time, but SMOTE's by class. */
+    g_autofree int64_t *mixed = permutation(all->x.rows, cevo_scramble(key));
     GArray *cases[CEVO_FORECASTERS];
     for (int by = 0; by < CEVO_FORECASTERS; by++) cases[by] = CEVO_LIST(cevo_case);
     for (int fold = 0; fold < MIN(folds, all->x.rows); fold++) {
@@ -125,7 +127,10 @@ static cevo_trial cross_validate(const cevo_design *design, int target, const pi
             train.rows = CEVO_LIST(int64_t);
             test.rows = CEVO_LIST(int64_t);
         }
-        for (int64_t i = 0; i < all->x.rows; i++) deal(all, i, fold_of[i] == fold ? &test : &train);
+        for (int64_t i = 0; i < all->x.rows; i++) {
+            int64_t row = all->rows ? i : mixed[i];
+            deal(all, row, fold_of[row] == fold ? &test : &train);
+        }
         test_fold(design, target, &train, &test, cevo_key(key, fold), cases);
     }
     cevo_trial trial = {all->x.rows, count_cases(all)};

@@ -80,6 +80,13 @@ def test_the_control_forgets_the_labels(run, tmp_path):
     )
 
 
+def test_boosting_learns_under_paper_as_the_forest_does(run, scored, tmp_path):
+    options = ("--method", "mfpsf", "--classifier", "boosted", "--protocol", "paper", *FEW)
+    output, _ = evaluate(run, tmp_path / "out.h5", *options, "--repeats", 1)
+    forest = [row for row in scores_of(scored[0], "paper") if row["method"] == "mfpsf"]
+    assert mean(scores_of(output, "paper"), "f1") == pytest.approx(mean(forest, "f1"), abs=0.1)
+
+
 def test_the_rank_count_changes_no_score(run, scored, tmp_path):
     options = ("--protocol", "forward,shuffled,paper", *FEW)
     shared, _ = evaluate(run, tmp_path / "shared.h5", *options, ranks=3)
