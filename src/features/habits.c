@@ -7,6 +7,7 @@
 
 /* How many of a node's partners are asked whether they know the other node. */
 enum { PARTNERS_ASKED = 32 };
+enum { UNRANKED = INT32_MIN };
 
 double cevo_weight_of(const cevo_timeline *timeline, cevo_range contacts)
 {
@@ -21,14 +22,15 @@ typedef struct {
     cevo_slot slot;
 } standing;
 
-/* Each slot's rank, or -1 for a node that the vantage does not know. Returns how many it knows. */
+/* Each slot's rank, or UNRANKED for a node that the vantage does not know. Returns how many it
+ * knows. */
 static int32_t rank_nodes(const cevo_vantage *vantage, const double *weights, int32_t *ranks)
 {
     cevo_slot n = vantage->timeline->graph.n, known = 0;
     g_autofree standing *standings = CEVO_NEW(standing, n);
     for (cevo_slot v = 0; v < n; v++) {
         float traits[CEVO_TRAITS];
-        ranks[v] = -1;
+        ranks[v] = UNRANKED;
         if (!cevo_node_traits(vantage, v, traits)) continue;
         double margin = CLAMP(cevo_margin(weights, traits), -100, 100);
         standings[known++] = (standing){(uint64_t)((100 - margin) * 0x1p20), v};
@@ -55,32 +57,53 @@ static bool had_common_partner(const cevo_vantage *vantage, cevo_pair pair)
     return false;
 }
 
+static int hops_between(const cevo_vantage *vantage, cevo_pair pair)
+{
+    if (were_partners(vantage, cevo_graph_find_arc(&vantage->timeline->graph, pair.u, pair.v)))
+        return 1;
+    return had_common_partner(vantage, pair) ? 2 : 0;
+}
+
+/* A newcomer's latest meeting with someone known. */
+typedef struct {
+    bool made;
+    int32_t precedent;
+    cevo_slot host;
+} acquaintance;
+
 static cevo_replay replay(const cevo_vantage *vantage, const double *node_weights)
 {
     const cevo_timeline *timeline = vantage->timeline;
     g_autofree int32_t *ranks = CEVO_NEW(int32_t, timeline->graph.n);
-    g_autofree int32_t *arrivals = CEVO_NEW(int32_t, timeline->graph.n);
+    g_autofree acquaintance *latest = CEVO_NEW(acquaintance, timeline->graph.n);
     rank_nodes(vantage, node_weights, ranks);
     cevo_replay result = {CEVO_LIST(cevo_precedent)};
     for (int64_t p = 0; p < timeline->pair_count; p++) {
         cevo_range contacts = cevo_vantage_sequel(vantage, p);
         if (contacts.first == contacts.end || cevo_vantage_knows(vantage, p)) continue;
-        cevo_pair pair = timeline->pairs[p];
-        cevo_precedent precedent = {.weight = (float)cevo_weight_of(timeline, contacts)};
-        for (int end = 0; end < 2; end++) {
-            cevo_slot v = end ? pair.v : pair.u;
-            if (ranks[v] < 0 && !arrivals[v]) arrivals[v] = ++result.newcomers;
-            precedent.ranks[end] = ranks[v] < 0 ? -arrivals[v] : ranks[v];
+        cevo_slot guest = timeline->pairs[p].u, host = timeline->pairs[p].v;
+        if (ranks[guest] == UNRANKED) ranks[guest] = -++result.newcomers;
+        if (ranks[host] == UNRANKED) ranks[host] = -++result.newcomers;
+        if ((uint32_t)ranks[guest] < (uint32_t)ranks[host]) { /* unsigned, newcomers come last */
+            guest = host;
+            host = timeline->pairs[p].u;
         }
-        precedent.introduced =
-            MIN(ranks[pair.u], ranks[pair.v]) >= 0 && had_common_partner(vantage, pair);
+        cevo_precedent precedent = {ranks[guest], ranks[host],
+                                    .weight = (float)cevo_weight_of(timeline, contacts)};
+        if (ranks[guest] >= 0) {
+            precedent.hops = hops_between(vantage, (cevo_pair){guest, host});
+        } else if (ranks[host] >= 0) {
+            precedent.via = latest[guest].precedent;
+            if (latest[guest].made)
+                precedent.hops = hops_between(vantage, (cevo_pair){latest[guest].host, host});
+            latest[guest] = (acquaintance){true, (int32_t)result.precedents->len, host};
+        }
         g_array_append_val(result.precedents, precedent);
     }
     return result;
 }
 
-static void foresee_pairs(const cevo_vantage *now, const double *pair_weights,
-                    cevo_habits *habits)
+static void foresee_pairs(const cevo_vantage *now, const double *pair_weights, cevo_habits *habits)
 {
     const cevo_timeline *timeline = now->timeline;
     habits->margins = CEVO_NEW(float, timeline->pair_count);
@@ -116,7 +139,8 @@ static void foresee_nodes(const cevo_vantage *now, const double *node_weights, c
 cevo_habits cevo_habits_learn(const cevo_timeline *timeline, float fresh)
 {
     /* Every vantage remembers equally far, and at least as far as the oldest lies back. */
-    cevo_habits habits = {.replay_count = CLAMP((int)(timeline->history / 2 + 0.01F), 1, CEVO_MOST_REPLAYS)};
+    cevo_habits habits = {.replay_count =
+                              CLAMP((int)(timeline->history / 2 + 0.01F), 1, CEVO_MOST_REPLAYS)};
     float memory = fmaxf(timeline->history - (float)habits.replay_count, 1);
     cevo_vantage past[CEVO_MOST_REPLAYS];
     for (int r = 0; r < habits.replay_count; r++)

@@ -46,7 +46,7 @@ static void offer_pair(draft *d, int64_t p, double chance_offered, uint64_t key)
     if (!stays || d->weights) {
         float moods = mood(key, timeline->nodes[pair.u]) + mood(key, timeline->nodes[pair.v]);
         float margin = STRETCH * d->habits->margins[p] + MOOD_SWING * moods;
-again = cevo_uniform(&d->random) * chance_offered * (1 + expf(-margin)) < 1;
+        again = cevo_uniform(&d->random) * chance_offered * (1 + expf(-margin)) < 1;
     }
     if (!stays && !again) return;
     double weight = 1;
@@ -61,7 +61,7 @@ static void add_known_pairs(draft *d, uint64_t key)
 {
     const cevo_habits *habits = d->habits;
     for (int64_t i = 0; i < habits->likely_count; i++) offer_pair(d, habits->by_chance[i], 1, key);
-    
+
     for (int64_t i = habits->likely_count;; i++) {
         i += (int64_t)(log(1 - cevo_uniform(&d->random)) / log1p(-GLANCE));
         if (i >= d->timeline->pair_count) break;
@@ -74,8 +74,9 @@ static void draw_tiers(draft *d)
     double end = 2 + 3 * cevo_uniform(&d->random);
     for (int32_t first = 0; first < d->habits->known; first = d->tier_ends[d->tier_count++]) {
         d->tier_ends[d->tier_count] = (int32_t)fmin(end, d->habits->known);
-        d->shifts[d->tier_count] = (int32_t)cevo_below(&d->random, d->tier_ends[d->tier_count] - first);
-end = 1.15 * end + 2;
+        d->shifts[d->tier_count] =
+            (int32_t)cevo_below(&d->random, d->tier_ends[d->tier_count] - first);
+        end = 1.15 * end + 2;
     }
 }
 
@@ -88,7 +89,7 @@ static cevo_slot recast(const draft *d, int32_t rank)
     int tier = 0;
     for (int leap = 128; leap > 0; leap /= 2)
         if (tier + leap < d->tier_count && d->tier_ends[tier + leap - 1] <= rank) tier += leap;
-int32_t first = tier ? d->tier_ends[tier - 1] : 0;
+    int32_t first = tier ? d->tier_ends[tier - 1] : 0;
     return d->habits
         ->ranking[first + (rank - first + (int64_t)d->shifts[tier]) % (d->tier_ends[tier] - first)];
 }
@@ -100,19 +101,22 @@ static cevo_slot some_partner(draft *d, cevo_slot of)
     const int64_t *pairs = d->timeline->pair_of_arc;
     int64_t one = graph->offsets[of] + (int64_t)cevo_below(&d->random, cevo_degree(graph, of));
     int64_t other = graph->offsets[of] + (int64_t)cevo_below(&d->random, cevo_degree(graph, of));
-    return graph->neighbours[d->habits->margins[pairs[other]] > d->habits->margins[pairs[one]] ? other : one];
+    return graph
+        ->neighbours[d->habits->margins[pairs[other]] > d->habits->margins[pairs[one]] ? other
+                                                                                       : one];
 }
 
-/* A partner's partner who is new to `guest`, with a rank near `rank`; or else `stranger`. */
-static cevo_slot introduce(draft *d, cevo_slot guest, int32_t rank, cevo_slot stranger)
+/* Someone `hops` ties from `start` and no nearer, with a rank near `rank`; or else `stranger`. */
+static cevo_slot introduce(draft *d, cevo_slot start, int hops, int32_t rank, cevo_slot stranger)
 {
     double nearest = INFINITY;
     for (int attempt = 0; attempt < INTRODUCTIONS_TRIED; attempt++) {
-        cevo_slot other = some_partner(d, some_partner(d, guest));
-        if (other == guest || d->habits->ranks[other] < 0) continue;
+        cevo_slot other = some_partner(d, hops == 1 ? start : some_partner(d, start));
+        if (other == start || d->habits->ranks[other] < 0) continue;
         double ratio = (d->habits->ranks[other] + 5.0) / (rank + 5.0),
                distance = MAX(ratio, 1 / ratio);
-        if (distance >= nearest || cevo_graph_find_arc(&d->timeline->graph, guest, other) >= 0)
+        if (distance >= nearest ||
+            (hops > 1 && cevo_graph_find_arc(&d->timeline->graph, start, other) >= 0))
             continue;
         nearest = distance;
         stranger = other;
@@ -123,13 +127,16 @@ static cevo_slot introduce(draft *d, cevo_slot guest, int32_t rank, cevo_slot st
 static void add_first_meetings(draft *d, const cevo_replay *replay)
 {
     draw_tiers(d);
+    g_autofree cevo_slot *hosts = g_new(cevo_slot, replay->precedents->len + 1);
     for (guint i = 0; i < replay->precedents->len; i++) {
         cevo_precedent was = CEVO_ITEMS(cevo_precedent, replay->precedents)[i];
-        int32_t leading = MIN(was.ranks[0], was.ranks[1]), lesser = MAX(was.ranks[0], was.ranks[1]);
-        if (lesser >= 0 && d->habits->known == 0) continue;
-        cevo_pair pair = {recast(d, lesser), recast(d, leading)};
-        if (was.introduced) pair.v = introduce(d, pair.u, leading, pair.v);
-        add_edge(d, pair, was.weight);
+        if (was.host >= 0 && d->habits->known == 0) continue;
+        cevo_slot guest = recast(d, was.guest);
+        hosts[i] = recast(d, was.host);
+        if (was.hops)
+            hosts[i] =
+                introduce(d, was.guest >= 0 ? guest : hosts[was.via], was.hops, was.host, hosts[i]);
+        add_edge(d, (cevo_pair){guest, hosts[i]}, was.weight);
     }
 }
 

@@ -84,6 +84,8 @@ static void *begin(cevo_training *training, const bool *labels, const float *mar
 {
     void *model = cevo_trees_begin(training, labels, margins, key, "binary:logistic");
     cevo_trees_use_first(training, rows);
+    /* Few rows make a noisy tree, so each round averages several. */
+    cevo_trees_set(model, "num_parallel_tree", (int)CLAMP(8000 / training->x.rows, 1, 8));
     cevo_trees_set(model, "max_depth", 3);
     cevo_trees_set(model, "lambda", 20);
     cevo_trees_set(model, "eta", 0.15);
