@@ -62,7 +62,7 @@ def node_features(graph):
 
 def assert_row(row, expected):
     for key, value in expected.items():
-        assert float(row[key]) == pytest.approx(value, rel=1e-5, abs=1e-5), key
+        assert float(row[key]) == pytest.approx(float(value), rel=1e-5, abs=1e-5), key
 
 
 def test_edges_are_the_contacts_in_each_window(run):
