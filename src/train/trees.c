@@ -75,7 +75,9 @@ void *cevo_trees_begin(cevo_training *training, const bool *labels, const float 
     check(XGBoosterSetParam(booster, "tree_method", "hist"));
     check(XGBoosterSetParam(booster, "objective", objective));
     cevo_trees_set(booster, "max_bin", training->settings->bins);
-    cevo_trees_set(booster, "base_score", cases / (double)training->x.rows);
+    double rate = cases / (double)training->x.rows;
+    cevo_trees_set(booster, "base_score", rate);
+    cevo_trees_note(booster, "base_score", rate);
     cevo_trees_set(booster, "seed", (double)(key >> 44));
     /* Otherwise draws would depend on the fits that this rank made before. */
     cevo_trees_set(booster, "seed_per_iteration", 1);
@@ -168,8 +170,11 @@ void *cevo_trees_load(GBytes *saved, int columns)
     bst_ulong features;
     if (!XGBoosterLoadModelFromBuffer(booster, g_bytes_get_data(saved, NULL),
                                       g_bytes_get_size(saved)) &&
-        !XGBoosterGetNumFeature(booster, &features) && features == (bst_ulong)columns)
+        !XGBoosterGetNumFeature(booster, &features) && features == (bst_ulong)columns) {
+        /* XGBoost 3 saves this as a list, which XGBoost 1 silently reads as one half. */
+        cevo_trees_set(booster, "base_score", cevo_trees_recall(booster, "base_score"));
         return booster;
+    }
     cevo_trees_free(booster);
     return NULL;
 }
