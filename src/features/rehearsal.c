@@ -92,14 +92,20 @@ static GArray *match(stage *on, const cevo_scenario *scenario)
     g_autofree double *importance =
         cevo_weigh_members(cevo_team_of(MPI_COMM_SELF), on->importance, &scenario->graph, &next);
     g_autoptr(GArray) overlaps = CEVO_LIST(cevo_overlap);
+    g_autofree int64_t *hubs = cevo_find_hubs(&next, scenario->graph.n, on->task->settings);
     for (int32_t c = 0; c < next.count; c++) {
         for (int64_t m = next.offsets[c]; m < next.offsets[c + 1]; m++) {
             cevo_slot origin = scenario->origins[next.members[m]];
-            if (origin >= 0)
+            if (origin >= 0 && m != hubs[c])
                 cevo_register_count(&on->index, origin, cevo_importance_units(importance[m]), 0,
                                     now->count);
         }
+        guint first = overlaps->len;
         cevo_register_emit(&on->index, now->count + c, overlaps);
+        cevo_slot hub = hubs[c] < 0 ? -1 : scenario->origins[next.members[hubs[c]]];
+        for (guint i = first; hub >= 0 && i < overlaps->len; i++)
+            cevo_register_complete(&on->index, hub, cevo_importance_units(importance[hubs[c]]),
+                                   CEVO_ITEMS(cevo_overlap, overlaps) + i);
     }
     GArray *pairs = g_array_set_size(CEVO_LIST(cevo_link), overlaps->len);
     for (guint i = 0; i < overlaps->len; i++) {

@@ -54,6 +54,25 @@ bool cevo_link_passes(const cevo_link *link, const cevo_settings *settings)
            cevo_reaches(link->backward, settings->beta);
 }
 
+int64_t *cevo_find_hubs(const cevo_groups *groups, cevo_slot n, const cevo_settings *settings)
+{
+    enum { MANY = 32 };
+    cevo_link closest = {
+        .size_before = 3, .size_after = 3, .shared = 1, .forward = 1.0 / 3, .backward = 1.0 / 3};
+    bool one_matters = cevo_link_passes(&closest, settings) ||
+                       cevo_reaches(closest.forward, settings->dissolve_below);
+    g_autofree int32_t *spread = CEVO_NEW(int32_t, n);
+    for (int64_t m = 0; m < groups->offsets[groups->count]; m++) spread[groups->members[m]]++;
+    int64_t *hubs = CEVO_NEW(int64_t, groups->count);
+    for (int32_t c = 0; c < groups->count; c++) {
+        int64_t most = groups->offsets[c];
+        for (int64_t m = most; m < groups->offsets[c + 1]; m++)
+            if (spread[groups->members[m]] > spread[groups->members[most]]) most = m;
+        hubs[c] = spread[groups->members[most]] > MANY && !one_matters ? most : -1;
+    }
+    return hubs;
+}
+
 static bool is_identity(const cevo_link *link)
 {
     return link->shared == link->size_before && link->shared == link->size_after;

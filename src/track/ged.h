@@ -29,6 +29,12 @@ double cevo_link_strength(const cevo_link *link, const cevo_settings *settings);
 /* Whether a pair is close enough to be a link. */
 bool cevo_link_passes(const cevo_link *link, const cevo_settings *settings);
 
+/* A node in thousands of communities would pair each with all the others, though one shared member
+ * makes no link. So each community's most widespread member, if it is such a hub, is counted only
+ * for the pairs that the others found. Gives its position in groups->members, or -1, for each
+ * community; the caller frees them. */
+int64_t *cevo_find_hubs(const cevo_groups *groups, cevo_slot n, const cevo_settings *settings);
+
 /* Of candidates between two snapshots, keeps the links, in order, and gives each its event.
  * Returns how many there are. */
 size_t cevo_classify_links(cevo_link *links, size_t count, const cevo_settings *settings);

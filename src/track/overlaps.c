@@ -2,6 +2,8 @@
 
 #include "kernels/sort.h"
 
+#include <stdlib.h>
+
 cevo_register cevo_register_open(const GArray *memberships, int64_t nodes, int32_t communities)
 {
     cevo_register index = {CEVO_ITEMS(cevo_membership, memberships), CEVO_NEW(int64_t, nodes + 1),
@@ -35,6 +37,25 @@ void cevo_register_emit(cevo_register *index, int32_t later, GArray *overlaps)
         *tally = (cevo_overlap){0};
     }
     index->touched_count = 0;
+}
+
+static int compare_communities(const void *a, const void *b)
+{
+    return CEVO_ORDER(((const cevo_membership *)a)->community,
+                      ((const cevo_membership *)b)->community);
+}
+
+void cevo_register_complete(const cevo_register *index, cevo_node node, int64_t importance,
+                            cevo_overlap *overlap)
+{
+    const cevo_membership *earlier = bsearch(
+        &(cevo_membership){.community = cevo_earlier(*overlap)},
+        index->memberships + index->starts[node], index->starts[node + 1] - index->starts[node],
+        sizeof *earlier, compare_communities);
+    if (!earlier) return;
+    overlap->shared++;
+    overlap->importance_before += earlier->importance;
+    overlap->importance_after += importance;
 }
 
 void cevo_register_clear(cevo_register *index)

@@ -17,6 +17,7 @@ typedef struct {
     cevo_node node;
     int64_t importance;
     int32_t community;
+    bool is_hub; /* see cevo_find_hubs */
 } cevo_membership;
 
 typedef struct {
@@ -41,8 +42,8 @@ typedef struct {
     int32_t *touched, touched_count;
 } cevo_register;
 
-/* Borrows the memberships, which are sorted by node. Nodes are below `nodes`, and communities below
- * `communities`. */
+/* Borrows the memberships, which are sorted by node and then by community. Nodes are below `nodes`,
+ * and communities below `communities`. */
 cevo_register cevo_register_open(const GArray *memberships, int64_t nodes, int32_t communities);
 
 /* Counts one member of a later community against the communities first .. end - 1. */
@@ -51,6 +52,10 @@ void cevo_register_count(cevo_register *index, cevo_node node, int64_t importanc
 
 /* Appends that later community's overlaps, and makes ready for the next. */
 void cevo_register_emit(cevo_register *index, int32_t later, GArray *overlaps);
+
+/* Adds one more member of the later community to an overlap, if it is in the earlier one too. */
+void cevo_register_complete(const cevo_register *index, cevo_node node, int64_t importance,
+                            cevo_overlap *overlap);
 
 void cevo_register_clear(cevo_register *index);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cevo_register, cevo_register_clear)

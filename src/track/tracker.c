@@ -1,13 +1,7 @@
 #include "track/tracker.h"
 
-#include "kernels/random.h"
 #include "kernels/sort.h"
-#include "mpi/mail.h"
-
-static int32_t start_of(const cevo_tracker *tracker, int32_t snapshot)
-{
-    return CEVO_ITEMS(int32_t, tracker->starts)[snapshot - tracker->oldest];
-}
+#include "track/reduction.h"
 
 static cevo_lineage *lineage(const cevo_tracker *tracker, int32_t position)
 {
@@ -16,7 +10,7 @@ static cevo_lineage *lineage(const cevo_tracker *tracker, int32_t position)
 
 const cevo_lineage *cevo_lineages_of(const cevo_tracker *tracker, int32_t snapshot)
 {
-    return lineage(tracker, start_of(tracker, snapshot));
+    return lineage(tracker, cevo_start_of(tracker, snapshot));
 }
 
 /* How many snapshots a link may span. */
@@ -27,7 +21,7 @@ static int reach(const cevo_tracker *tracker)
 
 static void forget_before(cevo_tracker *tracker, int32_t oldest)
 {
-    int32_t forgotten = start_of(tracker, oldest);
+    int32_t forgotten = cevo_start_of(tracker, oldest);
     g_array_remove_range(tracker->lineages, 0, forgotten);
     g_array_remove_range(tracker->starts, 0, oldest - tracker->oldest);
     for (guint i = 0; i < tracker->starts->len; i++)
@@ -60,7 +54,8 @@ static void enrol(cevo_tracker *tracker, const cevo_batch *batch)
     g_autofree int32_t *sizes = CEVO_NEW(int32_t, end - first);
     for (const cevo_snapshot *s = batch->mine; s < batch->mine + batch->count; s++)
         for (int32_t c = 0; c < s->communities.count; c++)
-            sizes[start_of(tracker, s->index) - first + c] = cevo_group_size(&s->communities, c);
+            sizes[cevo_start_of(tracker, s->index) - first + c] =
+                cevo_group_size(&s->communities, c);
     cevo_team_merge(batch->world, sizes, (end - first) * sizeof *sizes);
     const int32_t *size = sizes;
     for (int32_t i = 0; i < length; i++) {
@@ -69,77 +64,6 @@ static void enrol(cevo_tracker *tracker, const cevo_batch *batch)
             g_array_append_val(tracker->lineages, fresh);
         }
     }
-}
-
-static void index_memberships(cevo_tracker *tracker, const cevo_batch *batch)
-{
-    cevo_mail mail = cevo_mail_open(batch->world, sizeof(cevo_membership));
-    for (const cevo_snapshot *s = batch->mine; s < batch->mine + batch->count; s++) {
-        CEVO_MY_COMMUNITIES (c, s) {
-            for (int64_t m = s->communities.offsets[c]; m < s->communities.offsets[c + 1]; m++) {
-                cevo_node node = s->nodes[s->communities.members[m]];
-                cevo_membership membership = {node, cevo_importance_units(s->importance[m]),
-                                              start_of(tracker, s->index) + c};
-                cevo_mail_add(&mail, (int)cevo_scale(node, batch->world.size), &membership, 1);
-            }
-        }
-    }
-    g_autoptr(GArray) received = cevo_mail_deliver(&mail, NULL);
-    g_array_append_vals(tracker->memberships, received->data, received->len);
-}
-
-typedef struct {
-    uint64_t community;
-    const cevo_membership *membership;
-} recent_member;
-
-/* In this rank's nodes. */
-static GArray *count_overlaps(const cevo_tracker *tracker, const cevo_batch *batch)
-{
-    g_autoptr(GArray) numbered = g_array_copy(tracker->memberships);
-    cevo_membership *all = CEVO_ITEMS(cevo_membership, numbered);
-    cevo_sort_by_key(all, numbered->len, sizeof *all);
-    g_autofree recent_member *later = CEVO_NEW(recent_member, numbered->len);
-    int64_t nodes = 0, count = 0;
-    cevo_node previous = 0;
-    for (guint i = 0; i < numbered->len; i++) {
-        nodes += i == 0 || all[i].node != previous;
-        previous = all[i].node;
-        all[i].node = nodes - 1;
-        if (all[i].community >= start_of(tracker, batch->first))
-            later[count++] = (recent_member){all[i].community, &all[i]};
-    }
-    cevo_sort_by_key(later, count, sizeof *later);
-
-    g_auto(cevo_register) index =
-        cevo_register_open(numbered, nodes, (int32_t)tracker->lineages->len);
-    GArray *overlaps = CEVO_LIST(cevo_overlap);
-    for (int64_t i = 0; i < count; i++) {
-        const cevo_membership *m = later[i].membership;
-        int32_t snapshot = lineage(tracker, m->community)->snapshot;
-        cevo_register_count(&index, m->node, m->importance,
-                            start_of(tracker, MAX(snapshot - reach(tracker), 0)),
-                            start_of(tracker, snapshot));
-        if (i + 1 == count || later[i + 1].community != later[i].community)
-            cevo_register_emit(&index, m->community, overlaps);
-    }
-    return overlaps;
-}
-
-/* The later community's owner adds up what each rank counted. */
-static GArray *reduce_overlaps(cevo_tracker *tracker, const cevo_batch *batch)
-{
-    g_autoptr(GArray) partial = count_overlaps(tracker, batch);
-    cevo_mail mail = cevo_mail_open(batch->world, sizeof(cevo_overlap));
-    for (guint i = 0; i < partial->len; i++) {
-        const cevo_overlap *overlap = CEVO_ITEMS(cevo_overlap, partial) + i;
-        const cevo_lineage *later = lineage(tracker, cevo_later(*overlap));
-        cevo_crew crew = batch->crews[later->snapshot];
-        cevo_mail_add(&mail, crew.first + later->community % crew.size, overlap, 1);
-    }
-    GArray *overlaps = cevo_mail_deliver(&mail, NULL);
-    cevo_sum_overlaps(overlaps);
-    return overlaps;
 }
 
 static bool is_near(const cevo_link *link, const cevo_settings *settings)
@@ -156,7 +80,7 @@ static uint64_t order_of(int32_t later_snapshot, int32_t distance)
 /* The pairs close enough to matter, from all ranks: by the later snapshot, by distance, by pair. */
 static GArray *gather_candidates(cevo_tracker *tracker, const cevo_batch *batch)
 {
-    g_autoptr(GArray) overlaps = reduce_overlaps(tracker, batch);
+    g_autoptr(GArray) overlaps = cevo_reduce_overlaps(tracker, batch);
     g_autoptr(GArray) mine = CEVO_LIST(cevo_link);
     for (guint i = 0; i < overlaps->len; i++) {
         cevo_overlap overlap = CEVO_ITEMS(cevo_overlap, overlaps)[i];
@@ -232,14 +156,16 @@ static void link_snapshots(cevo_tracker *tracker, cevo_link *candidates, size_t 
 /* Once all links into a snapshot are known, the rest of it forms, and the oldest sleepers die. */
 static void close_snapshot(cevo_tracker *tracker, int32_t snapshot)
 {
-    for (int32_t i = start_of(tracker, snapshot); i < start_of(tracker, snapshot + 1); i++) {
+    for (int32_t i = cevo_start_of(tracker, snapshot); i < cevo_start_of(tracker, snapshot + 1);
+         i++) {
         cevo_lineage *community = lineage(tracker, i);
         if (!community->arrival) community->arrival = 1 << CEVO_FORM;
         if (community->track < 0) community->track = tracker->tracks++;
     }
     int32_t expired = snapshot - reach(tracker);
     if (expired < 0) return;
-    for (int32_t i = start_of(tracker, expired); i < start_of(tracker, expired + 1); i++) {
+    for (int32_t i = cevo_start_of(tracker, expired); i < cevo_start_of(tracker, expired + 1);
+         i++) {
         cevo_lineage *community = lineage(tracker, i);
         if (!community->events && !community->nearly_linked) community->events = 1 << CEVO_DISSOLVE;
     }
@@ -256,7 +182,6 @@ void cevo_track(cevo_tracker *tracker, const cevo_batch *batch)
     forget_before(tracker, MAX(batch->first - reach(tracker), 0));
     g_array_set_size(tracker->links, 0);
     enrol(tracker, batch);
-    index_memberships(tracker, batch);
 
     g_autoptr(GArray) candidates = gather_candidates(tracker, batch);
     g_autofree const cevo_link **scratch = CEVO_NEW(const cevo_link *, tracker->lineages->len);
@@ -270,7 +195,8 @@ void cevo_track(cevo_tracker *tracker, const cevo_batch *batch)
         close_snapshot(tracker, snapshot);
     }
     bool last = batch->end == batch->windows->count;
-    tracker->settled = start_of(tracker, last ? batch->end : MAX(batch->end - reach(tracker), 0));
+    tracker->settled =
+        cevo_start_of(tracker, last ? batch->end : MAX(batch->end - reach(tracker), 0));
 }
 
 void cevo_tracker_clear(cevo_tracker *tracker)

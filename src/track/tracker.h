@@ -32,6 +32,12 @@ typedef struct {
 /* Collective. Links the batch's communities, whose importance is known, to earlier ones. */
 void cevo_track(cevo_tracker *tracker, const cevo_batch *batch);
 
+/* Local. The position of a snapshot's first community in the lineages. */
+static inline int32_t cevo_start_of(const cevo_tracker *tracker, int32_t snapshot)
+{
+    return CEVO_ITEMS(int32_t, tracker->starts)[snapshot - tracker->oldest];
+}
+
 /* Local. The communities of one of the batch's snapshots. */
 const cevo_lineage *cevo_lineages_of(const cevo_tracker *tracker, int32_t snapshot);
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 import igraph
 import numpy as np
 import pytest
-from driver import QUICK, arrays, cevo, read_edges, table
+from driver import QUICK, arrays, cevo, read_edges, table, write_edges
 
 EVENTS = ["continue", "dissolve", "grow", "merge", "shrink", "split"]
 
@@ -217,3 +217,30 @@ def test_potential_features_pool_aligned_unit_vectors(run, members):
         cross = sum(np.outer(vectors[t][node], vectors[t - 1][node]) for node in shared)
         np.testing.assert_allclose(cross, cross.T, atol=3e-3)
         assert np.linalg.eigvalsh(cross).min() > -3e-3
+
+
+@pytest.mark.parametrize("ranks", [1, 3])
+def test_a_hub_in_many_communities_still_counts_in_their_links(tmp_path, ranks):
+    """Sixty cliques through one hub, which grow, shrink or keep nothing but the hub."""
+    edges = []
+    for t in range(2):
+        for c in range(60):
+            own = range(3) if t == 0 else [range(4), range(2), range(5, 8)][c % 3]
+            nodes = ["hub", *(f"{c}-{i}" for i in own)]
+            edges += [(u, v, t) for u in nodes for v in nodes if u < v]
+    source, output = write_edges(tmp_path / "edges.txt", edges), tmp_path / "run.h5"
+    cevo(
+        "run",
+        source,
+        "-o",
+        output,
+        "--window",
+        1,
+        "--detector",
+        "cpm",
+        "--method",
+        "none",
+        ranks=ranks,
+    )
+    links = sorted((r["event"], r["shared"], float(r["forward"])) for r in table(output, "links"))
+    assert links == [("grow", "4", 1)] * 20 + [("shrink", "3", pytest.approx(9 / 16))] * 20

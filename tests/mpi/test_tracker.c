@@ -19,7 +19,7 @@ static void read_snapshot(const char *text, cevo_snapshot *snapshot)
     cevo_groups *groups = &snapshot->communities;
     *groups = (cevo_groups){0, CEVO_NEW(int64_t, length + 1), CEVO_NEW(cevo_slot, length)};
     snapshot->importance = CEVO_NEW(double, length);
-    snapshot->nodes = some_nodes(128, 1);
+    snapshot->nodes = some_nodes(snapshot->graph.n = 128, 1);
     g_auto(GStrv) words = g_strsplit(text, " ", -1);
     int64_t m = 0;
     for (char **word = words; *word; word++) {
