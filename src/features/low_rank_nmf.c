@@ -2,7 +2,7 @@
 
 #include "kernels/dispatch.h"
 
-/* Keeps factors positive, and far above the subnormal numbers, which are slow. */
+/* Keeps positive entries positive, and far above the subnormal numbers, which are slow. */
 static const double FLOOR = 1e-30;
 
 CEVO_CLONES static void rescale(size_t count, const double *restrict numerator,
@@ -10,7 +10,7 @@ CEVO_CLONES static void rescale(size_t count, const double *restrict numerator,
 {
     for (size_t i = 0; i < count; i++) {
         double next = factor[i] * numerator[i] / (denominator[i] + FLOOR);
-        factor[i] = next > FLOOR ? next : FLOOR;
+        factor[i] = next > FLOOR || factor[i] == 0 ? next : FLOOR;
     }
 }
 

@@ -4,6 +4,7 @@
 
 #include "features/grid.h"
 
-/* Collective. Improves S ~ M F from a positive start; `f` holds F', so both factors are tall. */
+/* Collective. Improves S ~ M F from a start whose zeros stay zero; `f` holds F', so both factors
+ * are tall. */
 void cevo_low_rank_nmf(const cevo_grid *grid, const cevo_dense *u, cevo_dense *m, cevo_dense *f,
                        int iterations);
