@@ -5,66 +5,88 @@
 
 #include <math.h>
 
-/* A row of X or of G, and a row of R, side by side in one vector when they fit. */
-enum { LANES = 16 };
+/* A row of any factor is two vectors. The second is skipped in rows of R with few roles. */
+enum { LANES = 8, PARTS = 2 };
 typedef float lanes __attribute__((vector_size(LANES * sizeof(float)), aligned(4)));
-typedef int32_t lane_mask __attribute__((vector_size(sizeof(lanes))));
+typedef union {
+    lanes part[PARTS];
+    float at[PARTS * LANES];
+} row;
 
 /* Keeps factors positive, as multiplicative updates cannot leave zero, and far above the subnormal
  * numbers, which are slow. */
 static const float FLOOR = 1e-9F;
 
 typedef struct {
-    lanes x; /* by input */
-    lanes r; /* by role */
+    row x; /* by input */
+    row r; /* by role */
 } member;
 
-CEVO_INLINE void update(lanes *factor, const lanes *numerator, const lanes *denominator)
+CEVO_INLINE int parts_for(int roles)
 {
-    lanes next = *factor * *numerator / (*denominator + FLOOR * FLOOR);
-    lane_mask low = next < FLOOR;
-    lanes floor = (lanes){0} + FLOOR;
-    *factor = (lanes)(((lane_mask)next & ~low) | ((lane_mask)floor & low));
+    return roles > LANES ? PARTS : 1;
+}
+
+CEVO_INLINE void clear(row *sum, int parts)
+{
+    for (int p = 0; p < parts; p++) sum->part[p] = (lanes){0};
+}
+
+CEVO_INLINE void add(row *sum, float scale, const row *term, int parts)
+{
+    for (int p = 0; p < parts; p++) sum->part[p] += scale * term->part[p];
+}
+
+CEVO_INLINE void update(row *factor, const row *numerator, const row *denominator, int parts)
+{
+    for (int p = 0; p < parts; p++)
+        factor->part[p] =
+            factor->part[p] * numerator->part[p] / (denominator->part[p] + FLOOR * FLOOR) + FLOOR;
 }
 
 /* G <- G (R'X) / (R'R G) */
-CEVO_INLINE void update_profiles(const member *members, cevo_slot n, int roles, lanes *g)
+CEVO_INLINE void update_profiles(const member *members, cevo_slot n, int roles, row *g)
 {
-    lanes rx[CEVO_MOST_ROLES], rr[CEVO_MOST_ROLES], rrg[CEVO_MOST_ROLES];
-    for (int k = 0; k < roles; k++) rx[k] = rr[k] = rrg[k] = (lanes){0};
-    for (const member *m = members; m < members + n; m++) {
-        for (int k = 0; k < roles; k++) {
-            float share = ((const float *)&m->r)[k];
-            rx[k] += share * m->x;
-            rr[k] += share * m->r;
+    row rx[CEVO_MOST_ROLES], rrg[CEVO_MOST_ROLES];
+    for (int k = 0; k < roles; k++) {
+        row rr, sum;
+        clear(&sum, PARTS);
+        clear(&rr, parts_for(roles));
+        for (const member *m = members; m < members + n; m++) {
+            add(&sum, m->r.at[k], &m->x, PARTS);
+            add(&rr, m->r.at[k], &m->r, parts_for(roles));
         }
+        for (int p = 0; p < PARTS; p++) rx[k].part[p] = sum.part[p];
+        clear(&rrg[k], PARTS);
+        for (int l = 0; l < roles; l++) add(&rrg[k], rr.at[l], &g[l], PARTS);
     }
-    for (int k = 0; k < roles; k++)
-        for (int l = 0; l < roles; l++) rrg[k] += rr[k][l] * g[l];
-    for (int k = 0; k < roles; k++) update(&g[k], &rx[k], &rrg[k]);
+    for (int k = 0; k < roles; k++) update(&g[k], &rx[k], &rrg[k], PARTS);
 }
 
 /* R <- R (X G') / (R G G') */
-CEVO_INLINE void update_shares(member *members, cevo_slot n, int roles, const lanes *g)
+CEVO_INLINE void update_shares(member *members, cevo_slot n, int roles, const row *g)
 {
-    lanes transposed[CEVO_ROLE_INPUTS], gg[CEVO_MOST_ROLES];
+    int parts = parts_for(roles);
+    row transposed[CEVO_ROLE_INPUTS], gg[CEVO_MOST_ROLES];
     for (int f = 0; f < CEVO_ROLE_INPUTS; f++) {
-        transposed[f] = (lanes){0};
-        for (int k = 0; k < roles; k++) transposed[f][k] = g[k][f];
+        clear(&transposed[f], parts);
+        for (int k = 0; k < roles; k++) transposed[f].at[k] = g[k].at[f];
     }
     for (int k = 0; k < roles; k++) {
-        gg[k] = (lanes){0};
-        for (int f = 0; f < CEVO_ROLE_INPUTS; f++) gg[k] += g[k][f] * transposed[f];
+        clear(&gg[k], parts);
+        for (int f = 0; f < CEVO_ROLE_INPUTS; f++) add(&gg[k], g[k].at[f], &transposed[f], parts);
     }
     for (member *m = members; m < members + n; m++) {
-        lanes xg = {0}, rgg = {0};
-        for (int f = 0; f < CEVO_ROLE_INPUTS; f++) xg += ((const float *)&m->x)[f] * transposed[f];
-        for (int k = 0; k < roles; k++) rgg += ((const float *)&m->r)[k] * gg[k];
-        update(&m->r, &xg, &rgg);
+        row xg, rgg;
+        clear(&xg, parts);
+        clear(&rgg, parts);
+        for (int f = 0; f < CEVO_ROLE_INPUTS; f++) add(&xg, m->x.at[f], &transposed[f], parts);
+        for (int k = 0; k < roles; k++) add(&rgg, m->r.at[k], &gg[k], parts);
+        update(&m->r, &xg, &rgg, parts);
     }
 }
 
-CEVO_INLINE void iterate(member *members, cevo_slot n, int roles, int iterations, lanes *g)
+CEVO_INLINE void iterate(member *members, cevo_slot n, int roles, int iterations, row *g)
 {
     for (int i = 0; i < iterations; i++) {
         update_profiles(members, n, roles, g);
@@ -72,7 +94,7 @@ CEVO_INLINE void iterate(member *members, cevo_slot n, int roles, int iterations
     }
 }
 
-CEVO_CLONES static void factorise(member *members, cevo_slot n, int roles, int iterations, lanes *g)
+CEVO_CLONES static void factorise(member *members, cevo_slot n, int roles, int iterations, row *g)
 {
     if (roles == 5) /* the default, unrolled */
         iterate(members, n, 5, iterations, g);
@@ -84,34 +106,34 @@ double cevo_role_nmf(const cevo_role_input *x, cevo_slot n, int roles, int itera
                      int8_t *role)
 {
     /* R starts as X G', so that it depends on what a member is like and not on its position. */
-    lanes g[CEVO_MOST_ROLES] = {{0}};
+    row g[CEVO_MOST_ROLES] = {0};
     for (int k = 0; k < roles; k++)
         for (int f = 0; f < CEVO_ROLE_INPUTS; f++)
-            g[k][f] = 0.01F + powf((float)cevo_uniform(&key), 3);
+            g[k].at[f] = 0.01F + powf((float)cevo_uniform(&key), 3);
     g_autofree member *members = CEVO_NEW(member, n);
     for (cevo_slot i = 0; i < n; i++) {
         memcpy(&members[i].x, &x[i], sizeof *x);
         for (int k = 0; k < roles; k++)
             for (int f = 0; f < CEVO_ROLE_INPUTS; f++)
-                members[i].r[k] += x[i].at[f] * g[k][f] + FLOOR;
+                members[i].r.at[k] += x[i].at[f] * g[k].at[f] + FLOOR;
     }
     factorise(members, n, roles, iterations, g);
 
     float length[CEVO_MOST_ROLES] = {0};
     for (int k = 0; k < roles; k++) {
-        for (int f = 0; f < CEVO_ROLE_INPUTS; f++) length[k] += g[k][f] * g[k][f];
+        for (int f = 0; f < CEVO_ROLE_INPUTS; f++) length[k] += g[k].at[f] * g[k].at[f];
         length[k] = sqrtf(length[k]);
     }
     double loss = 0;
     for (cevo_slot i = 0; i < n; i++) {
-        lanes residual = members[i].x;
+        row residual = members[i].x;
         role[i] = 0;
         for (int k = 0; k < roles; k++) {
-            residual -= members[i].r[k] * g[k];
-            if (members[i].r[k] * length[k] > members[i].r[role[i]] * length[role[i]])
+            add(&residual, -members[i].r.at[k], &g[k], PARTS);
+            if (members[i].r.at[k] * length[k] > members[i].r.at[role[i]] * length[role[i]])
                 role[i] = (int8_t)k;
         }
-        for (int f = 0; f < CEVO_ROLE_INPUTS; f++) loss += residual[f] * residual[f];
+        for (int f = 0; f < CEVO_ROLE_INPUTS; f++) loss += residual.at[f] * residual.at[f];
     }
     return loss;
 }
