@@ -4,7 +4,7 @@
 #include <glib.h>
 
 /* Also the exit codes. */
-enum { CEVO_OK = 0, CEVO_FAILED = 1, CEVO_BAD_INPUT = 2 };
+enum { CEVO_OK = 0, CEVO_FAILED = 1, CEVO_BAD_INPUT = 2, CEVO_STOPPED = 75 };
 
 typedef struct {
     int code;

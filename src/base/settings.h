@@ -10,7 +10,8 @@
 /* Text is NULL where it was not given and has no default. It lives as long as the process. */
 typedef struct {
     const char *deck, *input, *output;
-    bool force, quiet;
+    bool force, quiet, resume;
+    int memory;
     int seed;
 
     const char *columns, *time_format, *weight, *communities;
@@ -59,6 +60,7 @@ typedef struct {
 typedef enum {
     CEVO_GENERAL,
     CEVO_OUTPUT,
+    CEVO_JOB,
     CEVO_RANDOMNESS,
     CEVO_INPUT,
     CEVO_WINDOWS,

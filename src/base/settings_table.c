@@ -9,8 +9,8 @@
 #define PATH(field) CEVO_PATH, AT(field), 0, 0, "FILE", NULL
 
 const char *const cevo_section_names[CEVO_SECTIONS] = {
-    "General",  "Output",   "Randomness", "Input",  "Windows",  "Communities",
-    "Tracking", "Features", "Training",   "Export", "Generator"};
+    "General",     "Output",   "Job",      "Randomness", "Input",  "Windows",
+    "Communities", "Tracking", "Features", "Training",   "Export", "Generator"};
 
 static const cevo_setting settings[] = {
     {"deck", CEVO_GENERAL, PATH(deck), "Read settings from an INI file; options win over it."},
@@ -18,6 +18,12 @@ static const cevo_setting settings[] = {
 
     {"output", CEVO_OUTPUT, PATH(output), "The file to write."},
     {"force", CEVO_OUTPUT, FLAG(force), "Replace the output if it exists."},
+
+    {"resume", CEVO_JOB, FLAG(resume),
+     "Reuse the snapshots that a stopped or finished run with this output computed, and replace "
+     "it."},
+    {"memory", CEVO_JOB, INTEGER(memory, 0, 1e8, 0),
+     "The MiB that a rank may use; a job that needs more is refused. 0 asks SLURM and the system."},
 
     {"seed", CEVO_RANDOMNESS, INTEGER(seed, 0, INT32_MAX, 1), "Keys every random choice."},
 

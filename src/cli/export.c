@@ -13,7 +13,8 @@ static int check_name(const cevo_reader *run, const char *name)
     g_auto(GStrv) groups = cevo_read_children(run, "/");
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (char **group = groups; *group; group++)
-        if (!g_str_equal(*group, "models")) g_ptr_array_add(names, *group);
+        if (!g_str_equal(*group, "models") && !g_str_equal(*group, "checkpoints"))
+            g_ptr_array_add(names, *group);
     g_ptr_array_add(names, EVOLUTION);
     g_ptr_array_add(names, SNAPSHOT);
     cevo_lookup(&(cevo_catalogue){"table", names->pdata, names->len, sizeof(char *)}, name,

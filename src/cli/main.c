@@ -15,13 +15,13 @@
 
 static const cevo_command commands[] = {
     {"run", "INPUT -o RUN.h5", "From edges to communities, scores and the forecast.", cevo_run,
-     WRITING | SECTION(RANDOMNESS) | READING | ANALYSIS, 0, G_MAXINT},
+     WRITING | SECTION(JOB) | SECTION(RANDOMNESS) | READING | ANALYSIS, 0, G_MAXINT},
     {"inspect", "INPUT", "How a file is read, and which windows would suit it.", cevo_inspect,
      SECTION(RANDOMNESS) | READING, 0, G_MAXINT},
     {"evaluate", "RUN.h5", "Train and score again on a run's stored features.", cevo_evaluate,
      WRITING | SECTION(TRAINING), 1, 1, .starts_from_run = true},
     {"predict", "RUN.h5 INPUT -o NEW.h5", "Apply a run's settings and models to new edges.",
-     cevo_predict, WRITING | READING, 1, G_MAXINT, .starts_from_run = true},
+     cevo_predict, WRITING | SECTION(JOB) | READING, 1, G_MAXINT, .starts_from_run = true},
     {"export", "RUN.h5 TABLE", "Print a table as CSV, or evolution-graph or snapshot-graph.",
      cevo_export, SECTION(EXPORT), 2, 2},
     {"generate", "-o EDGES", "Make a network with planted events, and its ground truth.",

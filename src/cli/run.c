@@ -18,14 +18,15 @@ typedef struct {
 } ending;
 
 static int store_results(cevo_team world, const cevo_settings *settings,
-                         const cevo_results *results, const GArray *times, cevo_output *output,
-                         cevo_error *err)
+                         const cevo_results *results, const GArray *uses, const GArray *times,
+                         cevo_output *output, cevo_error *err)
 {
     if (world.rank == 0) {
         cevo_writer writer = cevo_writer_reopen(cevo_team_of(MPI_COMM_SELF), output, err);
         cevo_record_provenance(&writer, settings, world.size);
         cevo_results_write(results, &writer);
         cevo_write(&writer, &cevo_timing_schema, times->data, times->len);
+        cevo_write(&writer, &cevo_usage_schema, uses->data, uses->len);
         cevo_writer_close(&writer);
     }
     return cevo_agree(world, err) ? err->code : cevo_output_publish(world, output, err);
@@ -41,13 +42,13 @@ static int conclude(cevo_team world, const cevo_settings *settings, ending end, 
         cevo_train(world, &reader, settings, &history, &results);
     else if (world.rank == 0)
         cevo_apply_models(end.models, &reader, settings, &history, &results);
-    g_autoptr(GArray) times = cevo_stage_times(world);
+    g_autoptr(GArray) uses = cevo_stage_uses(world), times = cevo_stage_times(uses, world.size);
     g_autofree char *summary = NULL;
     if (world.rank == 0 && !err->code) summary = cevo_summarise(&reader, &history, &results, times);
     cevo_reader_clear(&reader);
 
     if (cevo_agree(world, err)) return err->code;
-    if (end.output && store_results(world, settings, &results, times, end.output, err))
+    if (end.output && store_results(world, settings, &results, uses, times, end.output, err))
         return err->code;
     if (summary) fputs(summary, stdout);
     fflush(stdout);

@@ -1,5 +1,7 @@
 #include "mpi/mail.h"
 
+#include "mpi/stages.h"
+
 enum { LONGEST_MESSAGE = 1 << 30, MAIL_TAG = 1 };
 
 cevo_mail cevo_mail_open(cevo_team team, size_t item_size)
@@ -14,6 +16,7 @@ cevo_mail cevo_mail_open(cevo_team team, size_t item_size)
 static void transfer(cevo_team team, bool sending, int peer, char *bytes, size_t size,
                      GArray *requests)
 {
+    if (sending && peer != team.rank) cevo_stage_send(size);
     for (size_t at = 0; at < size; at += LONGEST_MESSAGE) {
         int length = (int)MIN(size - at, LONGEST_MESSAGE);
         MPI_Request request;

@@ -24,7 +24,7 @@ void cevo_team_wait(cevo_team team)
     if (team.size == 1) return;
     const char *interrupted = cevo_stage("wait");
     MPI_Request request;
-    MPI_Ibarrier(team.comm, &request);
+    MPI_Iallreduce(MPI_IN_PLACE, cevo_stage_path(), 1, MPI_DOUBLE, MPI_MAX, team.comm, &request);
     int64_t started = g_get_monotonic_time();
     int done;
     for (MPI_Test(&request, &done, MPI_STATUS_IGNORE); !done;
@@ -47,6 +47,7 @@ void cevo_team_reduce(cevo_team team, void *values, size_t count, MPI_Datatype t
 {
     int size;
     MPI_Type_size(type, &size);
+    if (team.size > 1) cevo_stage_send(count * size);
     cevo_team_wait(team);
     for (size_t at = 0; at < count; at += LONGEST_MESSAGE)
         MPI_Allreduce(MPI_IN_PLACE, (char *)values + at * size,
@@ -61,6 +62,7 @@ int64_t cevo_team_sum(cevo_team team, int64_t value)
 
 void cevo_team_broadcast(cevo_team team, void *bytes, size_t size, int root)
 {
+    if (team.size > 1 && team.rank == root) cevo_stage_send(size);
     for (size_t at = 0; at < size; at += LONGEST_MESSAGE)
         MPI_Bcast((char *)bytes + at, (int)MIN(size - at, LONGEST_MESSAGE), MPI_BYTE, root,
                   team.comm);
@@ -87,6 +89,7 @@ GArray *cevo_team_gather(cevo_team team, GArray *items)
     if (total > INT_MAX) cevo_fatal("more than %d items to gather on one rank", INT_MAX);
 
     GArray *all = g_array_set_size(g_array_sized_new(FALSE, FALSE, item_size, total + 1), total);
+    cevo_stage_send(items->len * item_size * (team.size - 1));
     MPI_Datatype item;
     MPI_Type_contiguous((int)item_size, MPI_BYTE, &item);
     MPI_Type_commit(&item);

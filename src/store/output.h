@@ -1,4 +1,5 @@
-/* An output is written under a temporary name, and gets its own only once it is whole. */
+/* An output is written in a folder beside it, NAME.unfinished, and gets its own name only once it
+ * is whole. The folder lasts past the job only if it holds checkpoints. */
 #pragma once
 
 #include "base/settings.h"
@@ -7,15 +8,25 @@
 typedef struct {
     const char *path;
     char *partial; /* the name to write to; NULL before it is reserved and after it is published */
-    bool force, owner;
+    char *folder, *lock_path;
+    int lock; /* the owner's descriptor */
+    bool replaces, owner;
 } cevo_output;
 
-/* Collective. Fails now, not after the work, if `path` cannot be written, is one of the inputs, or
- * exists without --force. */
+/* Collective. Fails now, not after the work, if `path` cannot be written, is one of the inputs, is
+ * being written by another job, or exists without --force or --resume. Removes what a killed job
+ * left half written. */
 int cevo_output_reserve(cevo_team team, const char *path, const cevo_settings *settings,
                         cevo_output *output, cevo_error *err);
 
-/* Collective. Flushes the file to disk and renames it. */
+/* Local. The path of a file in the folder, which lasts until the output is published. The caller
+ * frees it. */
+char *cevo_output_aside(const cevo_output *output, const char *name);
+
+/* Local. Whether the disk has room for so many bytes, and some to spare. */
+bool cevo_output_has_room(const cevo_output *output, int64_t bytes);
+
+/* Collective. Flushes the file to disk, renames it, and removes the folder. */
 int cevo_output_publish(cevo_team team, cevo_output *output, cevo_error *err);
 
 /* Local. Removes the file unless it was published. */

@@ -26,10 +26,10 @@ cevo_expectation *cevo_readback_expect(GPtrArray *all, const char *path, const c
     return all->pdata[all->len - 1];
 }
 
-/* Quicker than cevo_key_of_text, which matters for gigabytes. */
-static uint64_t row_checksum(int64_t row, const char *bytes, size_t size)
+uint64_t cevo_checksum(uint64_t key, const void *values, size_t size)
 {
-    uint64_t sum = (uint64_t)row * CEVO_GOLDEN, word;
+    const char *bytes = values;
+    uint64_t sum = key * CEVO_GOLDEN + size, word;
     for (; size >= sizeof word; size -= sizeof word, bytes += sizeof word) {
         memcpy(&word, bytes, sizeof word);
         sum = (sum ^ word ^ sum >> 32) * CEVO_GOLDEN;
@@ -44,11 +44,11 @@ void cevo_readback_add(cevo_expectation *expected, int64_t first, int64_t count,
     for (int64_t i = 0; i < count; i++) {
         const char *bytes = (const char *)values + i * size;
         if (expected->type != CEVO_STRING) {
-            expected->checksum += row_checksum(first + i, bytes, size);
+            expected->checksum += cevo_checksum(first + i, bytes, size);
             continue;
         }
         const char *text = ((char *const *)values)[i];
-        expected->checksum += row_checksum(first + i, text, text ? strlen(text) : 0);
+        expected->checksum += cevo_checksum(first + i, text, text ? strlen(text) : 0);
     }
 }
 

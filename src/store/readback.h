@@ -14,6 +14,9 @@ typedef struct {
     uint64_t checksum;   /* of this rank's rows */
 } cevo_expectation;
 
+/* Local. Quicker than cevo_key_of_text, which matters for gigabytes. */
+uint64_t cevo_checksum(uint64_t key, const void *values, size_t size);
+
 /* A list of expectations, which every rank must add in the same order. */
 GPtrArray *cevo_readback_new(void);
 

@@ -1,12 +1,26 @@
 #include "store/record.h"
 
 #include "mpi/mail.h"
+#include "mpi/stages.h"
 #include "store/tables.h"
 
 #include <archive.h>
 #include <igraph.h>
 #include <petscsys.h>
 #include <xgboost/c_api.h>
+
+static const cevo_column usage[] = {
+    CEVO_COLUMN(cevo_stage_use, rank, "The rank, from 0."),
+    CEVO_COLUMN(cevo_stage_use, stage, "As in /timings."),
+    CEVO_COLUMN(cevo_stage_use, seconds, "By the clock."),
+    CEVO_COLUMN(cevo_stage_use, cpu, "CPU seconds."),
+    CEVO_COLUMN(cevo_stage_use, sent,
+                "Bytes sent, but for those within PETSc, ScaLAPACK and HDF5."),
+    CEVO_COLUMN(cevo_stage_use, memory, "The most bytes held up to the stage's last end."),
+    CEVO_COLUMN(cevo_stage_use, path, "CPU seconds on the critical path to the stage's last end."),
+};
+const cevo_schema cevo_usage_schema =
+    CEVO_SCHEMA("usage", cevo_stage_use, usage, "What each rank used in each stage.");
 
 /* One snapshot, ready to be written. */
 typedef struct {
@@ -95,15 +109,20 @@ static void write_pages(cevo_writer *writer, const cevo_batch *batch, const page
     cevo_write_segments(writer, schema, rows->data, counts, batch->end - batch->first);
 }
 
-/* Every sheet has the same blocks, in the same order. */
-static void write_block(cevo_writer *writer, const cevo_workshop *workshop, guint index)
+const char *cevo_table_of(cevo_block_kind kind)
 {
     static const char *const tables[] = {[CEVO_EACH_COMMUNITY] = "features",
                                          [CEVO_EACH_MEMBER] = "members",
                                          [CEVO_EACH_NODE] = "embeddings"};
+    return tables[kind];
+}
+
+/* Every sheet has the same blocks, in the same order. */
+static void write_block(cevo_writer *writer, const cevo_workshop *workshop, guint index)
+{
     const cevo_batch *batch = workshop->batch;
     const cevo_block *first = workshop->sheets[0].blocks->pdata[index];
-    cevo_schema schema = {tables[first->kind], NULL,
+    cevo_schema schema = {cevo_table_of(first->kind), NULL,
                           first->column.size * cevo_column_width(&first->column), &first->column,
                           1};
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, schema.row_size);
@@ -205,7 +224,7 @@ int cevo_record_names(cevo_team world, const cevo_output *output, const cevo_nam
     return cevo_agree(world, err);
 }
 
-static char *library_versions(void)
+char *cevo_library_versions(void)
 {
     char mpi[MPI_MAX_LIBRARY_VERSION_STRING];
     int length, xgboost[3];
@@ -227,7 +246,7 @@ static char *library_versions(void)
 
 void cevo_record_provenance(cevo_writer *writer, const cevo_settings *settings, int ranks)
 {
-    g_autofree char *deck = cevo_settings_to_deck(settings), *libraries = library_versions();
+    g_autofree char *deck = cevo_settings_to_deck(settings), *libraries = cevo_library_versions();
     cevo_write_text(writer, "settings", deck);
     cevo_write_text(writer, "cevo_version", CEVO_VERSION);
     cevo_write_text(writer, "libraries", libraries);

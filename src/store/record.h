@@ -13,5 +13,13 @@ void cevo_record_batch(cevo_writer *writer, const cevo_workshop *workshop);
 int cevo_record_names(cevo_team world, const cevo_output *output, const cevo_names *names,
                       cevo_error *err);
 
+extern const cevo_schema cevo_usage_schema; /* of cevo_stage_use */
+
+/* Local. The table that holds such blocks. */
+const char *cevo_table_of(cevo_block_kind kind);
+
+/* Local. The caller frees it. */
+char *cevo_library_versions(void);
+
 /* The settings, and the versions of cevo and its libraries. */
 void cevo_record_provenance(cevo_writer *writer, const cevo_settings *settings, int ranks);

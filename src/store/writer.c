@@ -2,9 +2,7 @@
 
 #include "store/readback.h"
 
-#include <sys/statvfs.h>
-
-enum { CHUNK_BYTES = 1 << 15, SPARE_BYTES = 1 << 20 };
+enum { CHUNK_BYTES = 1 << 15 };
 
 /* Where this rank's rows go, counted from the end of the table. */
 typedef struct {
@@ -25,14 +23,9 @@ static hid_t checked(cevo_writer *writer, hid_t result)
 /* Collective. HDF5 can hang or crash once a write has failed, so it is best never to try. */
 static bool has_room(cevo_writer *writer, int64_t bytes)
 {
-    struct statvfs disk;
-    bytes += SPARE_BYTES;
-    if (writer->team.rank == 0 && statvfs(writer->output->partial, &disk) == 0 && disk.f_blocks &&
-        (double)disk.f_bavail * (double)disk.f_frsize < (double)bytes) {
-        g_autofree char *size = g_format_size(bytes);
-        cevo_fail(writer->err, CEVO_FAILED, "cannot write %s: the disk has no room for %s more",
-                  writer->output->path, size);
-    }
+    if (writer->team.rank == 0 && !cevo_output_has_room(writer->output, bytes))
+        cevo_fail(writer->err, CEVO_FAILED, "cannot write %s: the disk is full",
+                  writer->output->path);
     return !cevo_agree(writer->team, writer->err);
 }
 

@@ -7,10 +7,13 @@ enum { ROWS_A_RANK = 1 << 17, SNAPSHOTS_A_RANK = 16 };
 enum { LEAST_LOOKBACK = 3, ROWS_REMEMBERED = 1 << 18 };
 /* What even an empty snapshot costs, in rows. */
 enum { FIXED_COST = 50 };
+/* What is left of the cost of a snapshot that has a checkpoint. */
+#define REUSED_SHARE 0.05
 
 static double cost(const cevo_batch *batch, int32_t snapshot)
 {
-    return (double)batch->windows->at[snapshot].rows + FIXED_COST;
+    double rows = (double)batch->windows->at[snapshot].rows + FIXED_COST;
+    return batch->reused && batch->reused[snapshot] ? REUSED_SHARE * rows : rows;
 }
 
 static double cost_before(const cevo_batch *batch, int32_t end)
@@ -72,6 +75,15 @@ static double since(const cevo_batch *batch, int32_t index)
             break;
     }
     return at[first].start;
+}
+
+double cevo_batch_history(const cevo_batch *batch, int32_t index)
+{
+    const cevo_window *at = batch->windows->at;
+    double rows = 0, oldest = since(batch, index), reached = at[index].end;
+    for (int32_t k = index; k >= 0 && at[k].start >= oldest; reached = at[k--].start)
+        rows += (double)at[k].rows * MIN((reached - at[k].start) / (at[k].end - at[k].start), 1);
+    return rows;
 }
 
 /* `items` holds something for each contact. Overlapping windows ask for the same contacts, which

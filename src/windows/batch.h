@@ -15,12 +15,16 @@ typedef struct {
     int count;        /* the snapshots of this rank's team: at least one */
     cevo_snapshot *mine;
 
-    int lookback; /* the windows of contacts that each snapshot needs, if more than its own */
+    int lookback;       /* the windows of contacts that each snapshot needs, if more than its own */
+    const bool *reused; /* by snapshot, or NULL: those that will cost little */
     GArray *contacts, *weights;
 } cevo_batch;
 
 /* Collective. Moves on to the next snapshots and builds their graphs; false after the last. */
 bool cevo_batch_next(cevo_batch *batch);
+
+/* Local. About how many rows a snapshot looks back on, its own included. */
+double cevo_batch_history(const cevo_batch *batch, int32_t index);
 
 /* Local. The share of the whole run's cost that is behind us, once this rank has finished `done` of
  * its snapshots. */

@@ -181,7 +181,7 @@ def test_the_file_describes_itself(run):
         assert "window=30d" in file.attrs["settings"]
         assert "PETSc" in file.attrs["libraries"]
         for name, group in file.items():
-            if name != "models":
+            if name not in ("models", "checkpoints"):
                 assert len({len(column) for column in group.values()}) == 1
                 assert all(column.attrs["description"] for column in group.values())
         assert np.isfinite(file["features/roles"][:]).all()

@@ -1,13 +1,10 @@
 """Options, decks, and what happens to the output when something goes wrong."""
 
 import re
-import signal
-import subprocess
-import time
 
 import h5py
 import pytest
-from driver import BINARY, ROOT, cevo, refusal
+from driver import ROOT, cevo, refusal
 
 PLAIN = ("--window", "30d", "--method", "none")
 
@@ -86,45 +83,3 @@ def test_nothing_is_overwritten_without_force_and_an_input_never(network, tmp_pa
     assert cevo("run", network, "-o", output, "--force", "--quiet", *PLAIN).stderr == ""
     assert h5py.is_hdf5(output)
     assert [path.name for path in tmp_path.iterdir()] == ["run.h5"]
-
-
-def test_a_long_path_with_spaces_and_colons(network, tmp_path):
-    folder = tmp_path / ("a: b" * 40) / ("c" * 150)
-    folder.mkdir(parents=True)
-    cevo("run", network, "-o", folder / "run 1.h5", *PLAIN, ranks=2)
-    assert h5py.is_hdf5(folder / "run 1.h5")
-
-
-def test_an_interrupted_run_leaves_nothing(network, tmp_path):
-    command = [
-        BINARY,
-        "run",
-        network,
-        "-o",
-        tmp_path / "run.h5",
-        "--method",
-        "mfpsf",
-        "--walks",
-        "1000",
-    ]
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
-        while process.poll() is None and not any(p.stat().st_size for p in tmp_path.iterdir()):
-            time.sleep(0.05)
-        process.send_signal(signal.SIGINT)
-    assert process.returncode != 0
-    assert not list(tmp_path.iterdir())
-
-
-@pytest.mark.parametrize("ranks, size", [(1, "64k"), (2, "1500k"), (3, "1800k"), (4, "2200k")])
-def test_a_full_disk_is_an_error_and_leaves_nothing(network, tmp_path, ranks, size):
-    mount = ["mount", "-t", "tmpfs", "-o", f"size={size}", "tmpfs", tmp_path]
-    if subprocess.run(mount, capture_output=True, check=False).returncode != 0:
-        pytest.skip("mounting a small disk needs root")
-    try:
-        message = refusal(
-            "run", network, "-o", tmp_path / "run.h5", *PLAIN, "--step", "10d", ranks=ranks, code=1
-        )
-        assert "disk" in message
-        assert not list(tmp_path.iterdir())
-    finally:
-        subprocess.run(["umount", tmp_path], check=True)

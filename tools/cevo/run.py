@@ -30,7 +30,7 @@ class Run:
         self.path = Path(path).absolute()
         with self._open() as file:
             self.attributes: dict[str, Any] = dict(file.attrs)
-            self.tables = [name for name in file if name != "models"]
+            self.tables = [name for name in file if name not in ("models", "checkpoints")]
         if self.attributes.get("format") != "cevo":
             raise BadRun(f"{self.path} is an HDF5 file, but not one that cevo wrote")
         if (version := self.attributes["format_version"]) > FORMAT_VERSION:
