@@ -58,11 +58,10 @@ target_link_libraries(cevo PRIVATE cevo_core)
 # An installed cevo finds its libraries where the build did: in a conda environment or a module.
 set_target_properties(cevo PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
-add_custom_command(OUTPUT manual/cevo.1 manual/cevo DEPENDS cevo
+add_custom_command(TARGET cevo POST_BUILD BYPRODUCTS manual/cevo.1 manual/cevo
   COMMAND ${CMAKE_COMMAND} -E make_directory manual
   COMMAND cevo --man-page > manual/cevo.1
   COMMAND cevo --completion > manual/cevo)
-add_custom_target(manual ALL DEPENDS manual/cevo.1 manual/cevo)
 
 include(GNUInstallDirs)
 install(TARGETS cevo)
