@@ -18,7 +18,8 @@ int cevo_forward_fold_count(const cevo_design *design)
 static int32_t block_start(const cevo_design *design, int block)
 {
     int32_t first = first_tested(design), tested = cevo_labelled_snapshots(design->history) - first;
-    int blocks = MAX(cevo_forward_fold_count(design), 1);
+    int blocks = cevo_forward_fold_count(design);
+    if (blocks == 0) return first;
     return first + block * (tested / blocks) + MIN(block, tested % blocks);
 }
 
