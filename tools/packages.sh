@@ -6,8 +6,7 @@ build_packages=(build-essential cmake pkg-config openmpi-bin libopenmpi-dev libp
     libarchive-dev libglib2.0-dev)
 demo_packages=("${build_packages[@]}" python3-h5py python3-jinja2 python3-matplotlib python3-pandas)
 test_packages=("${demo_packages[@]}" libcmocka-dev hdf5-tools python3-pytest python3-igraph
-    groff-base python3-sklearn python3-pip python3-setuptools python3-wheel file
-    slurmctld slurmd slurm-client munge iproute2)
+    groff-base python3-sklearn python3-pip python3-setuptools python3-wheel file iproute2)
 # Ubuntu has Chromium only as a snap. Without it, the browser's test says that it was skipped.
 if grep -qsx ID=debian /etc/os-release; then
     test_packages+=(chromium chromium-driver python3-selenium)
