@@ -1,6 +1,7 @@
 #include "cli/help.h"
 
 #include "detect/detectors.h"
+#include "track/ged.h"
 #include "track/importance.h"
 #include "train/protocols.h"
 
@@ -23,8 +24,9 @@ static void print_entry(int indent, const char *term, const char *explanation)
 const cevo_catalogue *cevo_setting_choices(const cevo_setting *setting)
 {
     static const cevo_catalogue none = {0};
-    const cevo_catalogue *const tables[] = {&cevo_detector_table, &cevo_importance_table,
-                                            &cevo_method_table, &cevo_protocol_table};
+    const cevo_catalogue *const tables[] = {&cevo_detector_table,   &cevo_tracker_table,
+                                            &cevo_importance_table, &cevo_classifier_table,
+                                            &cevo_method_table,     &cevo_protocol_table};
     for (size_t t = 0; t < G_N_ELEMENTS(tables); t++)
         if (g_str_equal(tables[t]->kind, setting->name)) return tables[t];
     return &none;

@@ -26,8 +26,7 @@ static recipe look_up(const cevo_settings *settings, cevo_error *err)
     g_autoptr(GPtrArray) methods = cevo_lookup_list(&cevo_method_table, settings->method, err);
     for (guint m = 0; m < methods->len; m++) {
         const cevo_method *method = methods->pdata[m];
-        g_ptr_array_extend_and_steal(chosen.families,
-                                     cevo_lookup_list(&cevo_family_table, method->families, err));
+        g_ptr_array_extend_and_steal(chosen.families, cevo_families_for(method, settings, err));
     }
     return chosen;
 }
@@ -35,6 +34,8 @@ static recipe look_up(const cevo_settings *settings, cevo_error *err)
 int cevo_pipeline_check(const cevo_settings *settings, cevo_error *err)
 {
     g_ptr_array_unref(look_up(settings, err).families);
+    cevo_lookup(&cevo_tracker_table, settings->tracker, err);
+    cevo_lookup(&cevo_classifier_table, settings->classifier, err);
     g_ptr_array_unref(cevo_lookup_list(&cevo_protocol_table, settings->protocol, err));
     return err->code;
 }

@@ -19,8 +19,7 @@ static cevo_selection select_features(const cevo_reader *reader, const cevo_sett
 {
     if (!g_str_equal(settings->families, "own"))
         return cevo_select(reader, settings->families, NULL);
-    return cevo_select(reader, method->features ? method->features : method->families,
-                       method->name);
+    return cevo_select(reader, method->families, method->name);
 }
 
 cevo_design cevo_design_open(const cevo_reader *reader, const cevo_settings *settings,

@@ -1,5 +1,7 @@
 #include "train/methods.h"
 
+#include "features/family.h"
+
 #define TURNOVER \
     "sequential.join_ratio,sequential.left_ratio,sequential.lifespan,sequential.jaccard"
 
@@ -12,27 +14,27 @@ static const cevo_method methods[] = {
     {"mfpsf", "Four families of features and an embedding; a random forest.",
      "core,structural,sequential,behaviour,potential", &cevo_forest},
 
-    {"sgci", "MCEP's baseline: leadership, density, cohesion and size.", "structural,hierarchy",
-     &cevo_logistic, .chained = true,
-     .features = "hierarchy.leadership,structural.density,structural.cohesion,structural.size"},
-    {"cfcr", "MCEP's baseline: rates of change.", "core,structural", &cevo_logistic,
-     .chained = true,
-     .features = "structural.size:rate,structural.density:rate,structural.cohesion:rate,"
-                 "structural.clustering:rate,structural.degree_mean:rate,"
-                 "structural.closeness_mean:rate,structural.betweenness_mean:rate,"
-                 "core.count:rate,core.degree:rate,core.closeness:rate"},
+    {"sgci", "MCEP's baseline: leadership, density, cohesion and size.",
+     "hierarchy.leadership,structural.density,structural.cohesion,structural.size", &cevo_logistic,
+     .chained = true},
+    {"cfcr", "MCEP's baseline: rates of change.",
+     "structural.size:rate,structural.density:rate,structural.cohesion:rate,"
+     "structural.clustering:rate,structural.degree_mean:rate,"
+     "structural.closeness_mean:rate,structural.betweenness_mean:rate,"
+     "core.count:rate,core.degree:rate,core.closeness:rate",
+     &cevo_logistic, .chained = true},
     {"patoc", "MCEP's baseline: structure, its changes, and leaders.",
-     "overall,core,structural,sequential,behaviour,hierarchy", &cevo_logistic,
-     .features = "structural.size_ratio,core.ratio,structural.density,structural.cohesion,"
-                 "structural.clustering,hierarchy.assortativity,structural.degree_mean,"
-                 "structural.closeness_mean,overall.local_eigenvector,"
-                 "core.degree,core.closeness,hierarchy.core_eigenvector,"
-                 "sequential.size_ratio_change,core.ratio:change,sequential.density_change,"
-                 "sequential.cohesion_change,sequential.clustering_change,"
-                 "hierarchy.assortativity:change,sequential.degree_mean_change,"
-                 "sequential.closeness_mean_change,overall.local_eigenvector:change,"
-                 "behaviour.pre_form,behaviour.pre_continue,behaviour.pre_merge,"
-                 "behaviour.pre_split"},
+     "structural.size_ratio,core.ratio,structural.density,structural.cohesion,"
+     "structural.clustering,hierarchy.assortativity,structural.degree_mean,"
+     "structural.closeness_mean,overall.local_eigenvector,"
+     "core.degree,core.closeness,hierarchy.core_eigenvector,"
+     "sequential.size_ratio_change,core.ratio:change,sequential.density_change,"
+     "sequential.cohesion_change,sequential.clustering_change,"
+     "hierarchy.assortativity:change,sequential.degree_mean_change,"
+     "sequential.closeness_mean_change,overall.local_eigenvector:change,"
+     "behaviour.pre_form,behaviour.pre_continue,behaviour.pre_merge,"
+     "behaviour.pre_split",
+     &cevo_logistic},
     {"cnode2vec", "MCEP's baseline: the members' node2vec vectors.", "node2vec", &cevo_logistic,
      .chained = true},
     {"cline", "MCEP's baseline: the members' LINE vectors.", "line", &cevo_logistic,
@@ -47,15 +49,14 @@ static const cevo_method methods[] = {
     {"pan", "MF-PSF's baseline F_1: structure, and DeepWalk without propagation.",
      "structural,deepwalk", &cevo_forest},
     {"pavlopoulou", "MF-PSF's baseline F_2: structure and turnover along a chain.",
-     "structural,sequential,behaviour,extent", &cevo_forest, .chained = true,
-     .features = "structural,extent," TURNOVER ",behaviour"},
+     "structural,extent," TURNOVER ",behaviour", &cevo_forest, .chained = true},
     {"takaffoli", "MF-PSF's baseline F_3: structure, history and influential members.",
-     "structural,sequential,behaviour,extremes", &cevo_forest,
-     .features = "structural.size,structural.density,structural.clustering,structural.cohesion,"
-                 "structural.degree_mean,structural.closeness_mean,extremes,"
-                 "sequential.size_change,sequential.density_change,sequential.clustering_change,"
-                 "sequential.cohesion_change,sequential.degree_mean_change,"
-                 "sequential.closeness_mean_change," TURNOVER ",behaviour"},
+     "structural.size,structural.density,structural.clustering,structural.cohesion,"
+     "structural.degree_mean,structural.closeness_mean,extremes,"
+     "sequential.size_change,sequential.density_change,sequential.clustering_change,"
+     "sequential.cohesion_change,sequential.degree_mean_change,"
+     "sequential.closeness_mean_change," TURNOVER ",behaviour",
+     &cevo_forest},
 };
 
 const cevo_catalogue cevo_method_table = CEVO_CATALOGUE("method", methods);
@@ -79,4 +80,14 @@ const cevo_classifier *cevo_classifier_for(const cevo_method *method, const cevo
 {
     const classifier_row *row = cevo_lookup(&cevo_classifier_table, settings->classifier, err);
     return row && row->classifier ? row->classifier : method->classifier;
+}
+
+GPtrArray *cevo_families_for(const cevo_method *method, const cevo_settings *settings,
+                             cevo_error *err)
+{
+    bool own = g_str_equal(settings->families, "own");
+    g_auto(GStrv) entries = g_strsplit(own ? method->families : settings->families, ",", -1);
+    for (char **entry = entries; *entry; entry++) (*entry)[strcspn(*entry, ".:")] = '\0';
+    g_autofree char *families = g_strjoinv(",", entries);
+    return cevo_lookup_list(&cevo_family_table, families, err);
 }

@@ -5,10 +5,9 @@
 
 typedef struct {
     const char *name, *about;
-    const char *families; /* a comma list */
+    const char *families; /* a comma list, as selection.h reads it */
     const cevo_classifier *classifier;
-    bool chained;         /* a row also holds the features of the community's ancestors */
-    const char *features; /* in place of the whole families, a selection; see selection.h */
+    bool chained; /* a row also holds the features of the community's ancestors */
 } cevo_method;
 
 extern const cevo_catalogue cevo_method_table, cevo_classifier_table;
@@ -16,3 +15,7 @@ extern const cevo_catalogue cevo_method_table, cevo_classifier_table;
 /* Local. The method's classifier, or the one that --classifier names. */
 const cevo_classifier *cevo_classifier_for(const cevo_method *method, const cevo_settings *settings,
                                            cevo_error *err);
+
+/* Local. The rows of cevo_family_table that the method's features, or --families, come from. */
+GPtrArray *cevo_families_for(const cevo_method *method, const cevo_settings *settings,
+                             cevo_error *err);

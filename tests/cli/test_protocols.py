@@ -172,3 +172,16 @@ def test_pca_never_sees_the_rows_that_it_is_tested_on(run, tmp_path):
 )
 def test_a_wrong_choice_is_named(run, option, value, message):
     assert message in refusal("evaluate", run, option, value, ranks=2)
+
+
+def test_predict_computes_families_from_outside_the_method(network, run, tmp_path):
+    options = ("--method", "mfpsf", "--families", "mesoscopic,core.ratio:rate", "--pca", 4)
+    chosen, _ = evaluate(run, tmp_path / "chosen.h5", *options)
+    cevo("predict", chosen, network, "-o", tmp_path / "new.h5")
+    assert_same(arrays(tmp_path / "new.h5", "forecast"), arrays(chosen, "forecast"), 1e-6)
+    assert "potential" not in arrays(tmp_path / "new.h5", "features")
+
+
+@pytest.mark.parametrize("option", ["--tracker", "--classifier", "--families"])
+def test_a_wrong_choice_is_refused_before_the_edges_are_read(tmp_path, option):
+    assert "did you mean" in refusal("run", "absent.txt", "-o", tmp_path / "run.h5", option, "gad")
