@@ -7,11 +7,9 @@ import h5py
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LinearRegression
 from sklearn.metrics import precision_recall_curve
 from sklearn.model_selection import cross_val_score
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 
 import cevo
 from cevo import plots
@@ -70,8 +68,10 @@ def test_the_folds_test_the_rows_that_cevo_tests(edges, tmp_path, gap, blocks):
     assert len(folds) == min(blocks, tested.index.get_level_values("snapshot").nunique())
     for train, test in folds:
         assert list(train) == list(np.flatnonzero(snapshot + gap < snapshot[test].min()))
-    model = make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000))
-    assert cross_val_score(model, x, y, cv=folds, scoring="roc_auc").mean() > 0.5
+    # Scikit-learn takes them as they are, and a row's features are its own community's.
+    sizes = run.events.set_index(["snapshot", "community"])["size"][x.index]
+    fits = cross_val_score(LinearRegression(), x[["overall.size"]], sizes, cv=folds)
+    assert list(fits) == pytest.approx([1] * len(folds))
 
 
 def test_the_curves_agree_with_the_scores_and_scikit_learn(run):

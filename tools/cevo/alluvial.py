@@ -173,7 +173,7 @@ def _draw_forecast(axes: Axes, bars: pd.DataFrame, run: Run) -> None:
 
 def _draw_frame(axes: Axes, ends: "pd.Series[float]", shown: range) -> None:
     ticks = shown[::-1][:: 1 + (len(shown) - 1) // 9]
-    axes.set_xticks(ticks, [moment(ends, snapshot) for snapshot in ticks])
+    axes.set_xticks(ticks, [moment(ends, snapshot).replace(" ", "\n") for snapshot in ticks])
     axes.set_xlim(shown[0] - 0.6, shown[-1] + 0.6)
     axes.set_xlabel("end of the window")
     axes.margins(y=0.05)

@@ -19,7 +19,7 @@ COLOURS = {
     "shrink": "#e69f00",
     "split": "#cc79a7",
     "form": "#56b4e9",
-    "alive": "#4b5563",
+    "alive": "#8e6bbf",
 }
 INK, MUTED, FAINT = "#1f2933", "#66717e", "#e4e8ec"
 METHOD_COLOURS = ["#1f3a5f", "#2a9d8f", "#c8553d", "#8e6bbf", "#b08900", "#7d8793"]

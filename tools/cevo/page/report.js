@@ -55,10 +55,11 @@ function mainReason(c) {
 // Each has a title, its CSS classes, what it sorts by, and what a community's cell holds.
 function columns() {
   const size = (c) => data.members[c].length;
+  const leader = (c) => data.members[c][0];
   const always = [
     { title: "#", kind: "count muted", key: (c) => c, content: (c) => c },
     { title: "size", kind: "count", key: size, highFirst: true, content: size },
-    { title: "leading members", kind: "text leaders", key: (c) => data.members[c][0], content: leaders },
+    { title: "leading members", kind: "text leaders", key: leader, content: leaders },
   ];
   if (!events().length) return always;
   const chances = events().map((event) => ({
