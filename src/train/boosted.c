@@ -79,16 +79,23 @@ static double gain_of(const float *margins, const bool *labels, int64_t rows)
     return fmax(guessing - deviance(margins, labels, 0, rows), 0);
 }
 
+static const double RATE = 0.15;
+
+/* Few rows make a noisy tree, so each round averages several. */
+static int trees_a_round(const cevo_training *training)
+{
+    return (int)CLAMP(8000 / training->x.rows, 1, 8);
+}
+
 static void *begin(cevo_training *training, const bool *labels, const float *margins, int64_t rows,
                    uint64_t key)
 {
     void *model = cevo_trees_begin(training, labels, margins, key, "binary:logistic");
     cevo_trees_use_first(training, rows);
-    /* Few rows make a noisy tree, so each round averages several. */
-    cevo_trees_set(model, "num_parallel_tree", (int)CLAMP(8000 / training->x.rows, 1, 8));
+    cevo_trees_set(model, "num_parallel_tree", trees_a_round(training));
     cevo_trees_set(model, "max_depth", 3);
     cevo_trees_set(model, "lambda", 20);
-    cevo_trees_set(model, "eta", 0.15);
+    cevo_trees_set(model, "eta", RATE);
     cevo_trees_set(model, "min_child_weight", 3);
     cevo_trees_set(model, "subsample", 0.7);
     cevo_trees_set(model, "colsample_bynode", 0.3);
@@ -127,7 +134,9 @@ static void *fit(cevo_training *training, const bool *labels, uint64_t key)
     /* At least one, which also gives the model its shape. */
     for (int round = 0; round < MAX(rounds, 1); round++) cevo_trees_grow(model, training, round);
     for (int t = 0; t < TERMS; t++) cevo_trees_note(model, term_names[t], start[t]);
-    cevo_trees_note(model, "start_gain", gain_of(margins, labels, training->x.rows));
+    /* XGBoost credits each tree with the deviance that it would save alone and at a rate of 1. */
+    double inflation = trees_a_round(training) / (RATE * (2 - RATE));
+    cevo_trees_note(model, "start_gain", inflation * gain_of(margins, labels, training->x.rows));
     return model;
 }
 
@@ -148,7 +157,6 @@ static void explain(void *model, cevo_matrix x, float *contributions)
         contributions[i * x.columns + (int)start[COLUMN]] += (float)shift(start, x, i);
 }
 
-/* XGBoost's gain is about twice the log loss saved, so the start is credited in that unit. */
 static void weigh(void *model, int columns, double *importance)
 {
     double start[TERMS];
