@@ -94,9 +94,9 @@ void cevo_score_intervals(const cevo_case *cases, size_t count, uint64_t key,
 double cevo_best_threshold(const cevo_case *cases, size_t count)
 {
     double all = 0, hits = 0, best = 0, threshold = 0.5;
-    for (size_t i = 0; i < count; i++) all += cases[i].actual;
+    for (size_t i = 0; i < count; i++) all += cases[i].probability;
     for (size_t i = 0; i < count; i++) {
-        hits += cases[i].actual;
+        hits += cases[i].probability;
         double f1 = 2 * hits / ((double)i + 1 + all);
         if (!ends_a_tie(cases, count, i) || f1 <= best) continue;
         best = f1;

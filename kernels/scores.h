@@ -34,5 +34,7 @@ bool cevo_score_cases(const cevo_case *cases, size_t count, const double *weight
 void cevo_score_intervals(const cevo_case *cases, size_t count, uint64_t key,
                           double low[CEVO_SCORES], double high[CEVO_SCORES]);
 
-/* The threshold with the best F1: midway between the probabilities on either side of it. */
+/* The threshold whose F1 would be best if the probabilities were right: midway between those on
+ * either side of it. The cases' outcomes are not used, because a forest half remembers its own
+ * training rows, and the threshold best for them calls almost nothing elsewhere. */
 double cevo_best_threshold(const cevo_case *cases, size_t count);

@@ -1,5 +1,5 @@
 /* For the Pan baseline: the potential family without spectral propagation. */
-#include "features/unpropagated.h"
+#include "features/embedding.h"
 
 static void compute(const cevo_task *task)
 {

@@ -4,6 +4,19 @@
 #pragma once
 
 #include "features/workshop.h"
+#include "kernels/deepwalk.h"
+
+static inline cevo_walk_options cevo_walk_options_of(const cevo_settings *settings)
+{
+    return (cevo_walk_options){settings->dimensions,  settings->walks,      settings->walk_length,
+                               settings->walk_window, settings->first_rate, settings->last_rate};
+}
+
+/* Room for the vectors that cevo_embedding_pool takes over. */
+static inline float *cevo_node_vectors(const cevo_task *task)
+{
+    return CEVO_NEW(float, (size_t)task->snapshot->graph.n * task->settings->dimensions);
+}
 
 /* A family's name_columns. */
 void cevo_embedding_columns(const cevo_settings *settings, cevo_columns *columns);

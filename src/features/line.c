@@ -1,6 +1,6 @@
 /* For MCEP's CLINE baseline. */
 #include "kernels/line.h"
-#include "features/unpropagated.h"
+#include "features/embedding.h"
 
 static void compute(const cevo_task *task)
 {

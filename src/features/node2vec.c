@@ -1,6 +1,6 @@
 /* For MCEP's Cnode2vec baseline. */
 #include "kernels/node2vec.h"
-#include "features/unpropagated.h"
+#include "features/embedding.h"
 
 static void compute(const cevo_task *task)
 {

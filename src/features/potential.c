@@ -1,19 +1,16 @@
 /* MF-PSF's potential structural features (its section 4): DeepWalk, then spectral propagation. */
 #include "features/embedding.h"
 #include "features/propagation.h"
-#include "kernels/deepwalk.h"
 #include "mpi/stages.h"
 
 static void compute(const cevo_task *task)
 {
     const cevo_snapshot *snapshot = task->snapshot;
     const cevo_settings *settings = task->settings;
-    cevo_walk_options options = {settings->dimensions,  settings->walks,      settings->walk_length,
-                                 settings->walk_window, settings->first_rate, settings->last_rate};
-    float *vectors = CEVO_NEW(float, (size_t)snapshot->graph.n * settings->dimensions);
+    float *vectors = cevo_node_vectors(task);
     const char *interrupted = cevo_stage("deepwalk");
-    cevo_deepwalk(&snapshot->graph, snapshot->nodes, options, cevo_team_share(&snapshot->team),
-                  vectors);
+    cevo_deepwalk(&snapshot->graph, snapshot->nodes, cevo_walk_options_of(settings),
+                  cevo_team_share(&snapshot->team), vectors);
     cevo_stage("propagation");
     cevo_propagate(snapshot->team, &snapshot->graph, settings, vectors);
     cevo_stage(interrupted);

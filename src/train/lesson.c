@@ -90,7 +90,7 @@ cevo_predictor cevo_lesson_fit(cevo_lesson *lesson, int target)
     return cevo_predictor_fit(design, &lesson->training, lesson->labels, key);
 }
 
-double cevo_predictor_threshold(const cevo_predictor *model, cevo_matrix all, const bool *labels)
+double cevo_predictor_threshold(const cevo_predictor *model, cevo_matrix all)
 {
     cevo_matrix some = {MIN(all.rows, THRESHOLD_ROWS), all.columns};
     g_autofree float *values = some.values = CEVO_NEW(float, some.rows *some.columns);
@@ -98,7 +98,6 @@ double cevo_predictor_threshold(const cevo_predictor *model, cevo_matrix all, co
     for (int64_t i = 0; i < some.rows; i++) {
         int64_t row = i * all.rows / some.rows;
         memcpy(values + i * some.columns, cevo_matrix_row(all, row), all.columns * sizeof(float));
-        cases[i].actual = labels[row];
     }
     g_autofree float *probabilities = CEVO_NEW(float, some.rows);
     cevo_predictor_apply(model, some, probabilities);

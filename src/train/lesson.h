@@ -13,8 +13,8 @@ typedef struct {
 cevo_predictor cevo_predictor_fit(const cevo_design *design, cevo_training *training,
                                   const bool *labels, uint64_t key);
 
-/* The probability from which its F1 on these rows is highest. */
-double cevo_predictor_threshold(const cevo_predictor *model, cevo_matrix all, const bool *labels);
+/* The probability from which it expects the highest F1 on these rows. */
+double cevo_predictor_threshold(const cevo_predictor *model, cevo_matrix all);
 
 void cevo_predictor_apply(const cevo_predictor *model, cevo_matrix x, float *probabilities);
 void cevo_predictor_clear(cevo_predictor *model);

@@ -27,7 +27,7 @@ static const cevo_column scores[] = {
     SCORE("rate", CEVO_RATE, "The share of them in which the event happened."),
     SCORE("accuracy", CEVO_ACCURACY, "Calling the event above a probability of one half."),
     SCORE("f1", CEVO_F1,
-          "At the threshold that was best on the training rows; under paper and control, at one "
+          "At the threshold chosen on the training rows; under paper and control, at one "
           "half."),
     SCORE("auc", CEVO_AUC, "The area under the ROC curve."),
     SCORE("ap", CEVO_AP, "Average precision."),

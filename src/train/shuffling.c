@@ -93,8 +93,7 @@ static void test_fold(const cevo_design *design, int target, const pile *train, 
     cevo_training_aim(&training, design, target);
     g_auto(cevo_predictor) model = cevo_predictor_fit(design, &training, train->labels, key);
     /* The papers' classes are balanced, and they call an event above one half. */
-    double threshold =
-        train->rows ? cevo_predictor_threshold(&model, train->x, train->labels) : nextafter(0.5, 1);
+    double threshold = train->rows ? cevo_predictor_threshold(&model, train->x) : nextafter(0.5, 1);
     g_autofree float *probabilities = CEVO_NEW(float, test->x.rows);
     for (int by = 0; by < (train->rows ? CEVO_FORECASTERS : 1); by++) {
         if (by == CEVO_BY_SIZE)

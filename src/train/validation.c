@@ -114,7 +114,7 @@ static void test_model(cevo_validation *validation, job what, cevo_lesson *lesso
                        cevo_sample *test)
 {
     g_auto(cevo_predictor) model = cevo_lesson_fit(lesson, what.target);
-    double threshold = cevo_predictor_threshold(&model, lesson->sample.x, lesson->labels);
+    double threshold = cevo_predictor_threshold(&model, lesson->sample.x);
     g_autofree float *probabilities = CEVO_NEW(float, test->x.rows);
     cevo_sample_aim(lesson->design, test, what.target);
     cevo_predictor_apply(&model, test->x, probabilities);

@@ -34,8 +34,8 @@ TEST(the_best_threshold_takes_ties_together)
 {
     cevo_case cases[6];
     hand_worked(cases);
-    /* F1 by cut: 2/4, 2/5, 4/7, 6/8, 6/9. */
-    assert_near(cevo_best_threshold(cases, 6), 0.2, 1e-7);
+    /* The probabilities sum to 3.3. F1 by cut: 1.8/4.3, 3.4/5.3, 5.8/7.3, 6.4/8.3, 6.6/9.3. */
+    assert_near(cevo_best_threshold(cases, 6), 0.45, 1e-7);
 }
 
 TEST(a_constant_forecast_has_no_skill)
