@@ -102,6 +102,8 @@ static void tune_open_mpi(void)
         setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
         setenv("OMPI_MCA_pml", "ob1", 0);
         setenv("OMPI_MCA_btl", "self", 0);
+        /* All such processes would share one folder, and each removes it as it ends. */
+        setenv("OMPI_MCA_orte_create_session_dirs", "0", 0);
     }
     /* cevo uses no shared file pointer, and this component overflows on a long path. */
     setenv("OMPI_MCA_sharedfp", "^lockedfile", 0);

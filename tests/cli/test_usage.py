@@ -1,5 +1,6 @@
 """Options, decks, and what happens to the output when something goes wrong."""
 
+import os
 import re
 
 import h5py
@@ -83,3 +84,9 @@ def test_nothing_is_overwritten_without_force_and_an_input_never(network, tmp_pa
     assert cevo("run", network, "-o", output, "--force", "--quiet", *PLAIN).stderr == ""
     assert h5py.is_hdf5(output)
     assert [path.name for path in tmp_path.iterdir()] == ["run.h5"]
+
+
+def test_a_lone_process_needs_no_folder_that_another_could_remove(tmp_path):
+    (tmp_path / "file").touch()
+    unusable = {"OMPI_MCA_orte_top_session_dir": str(tmp_path / "file" / "folder")}
+    assert cevo("--version", env=os.environ | unusable).stderr == ""
