@@ -28,7 +28,7 @@ static void add_faded(float sums[CEVO_FADINGS], float age)
 {
     /* Over four steps, one step, and a quarter of one: each is the fourth power of the last. */
     float faded = expf(-fminf(age / 4, 4));
-for (int f = CEVO_FADINGS - 1; f >= 0; f--) {
+    for (int f = CEVO_FADINGS - 1; f >= 0; f--) {
         sums[f] += faded;
         faded *= faded * faded * faded;
     }
