@@ -20,9 +20,9 @@ typedef struct {
 
 static recipe look_up(const cevo_settings *settings, cevo_error *err)
 {
-    recipe chosen = {cevo_lookup(&cevo_detector_table, settings->detector, err),
-                     cevo_lookup(&cevo_importance_table, settings->importance, err),
-                     g_ptr_array_new()};
+    recipe chosen = {
+        settings->communities ? NULL : cevo_lookup(&cevo_detector_table, settings->detector, err),
+        cevo_lookup(&cevo_importance_table, settings->importance, err), g_ptr_array_new()};
     g_autoptr(GPtrArray) methods = cevo_lookup_list(&cevo_method_table, settings->method, err);
     for (guint m = 0; m < methods->len; m++) {
         const cevo_method *method = methods->pdata[m];
@@ -31,8 +31,13 @@ static recipe look_up(const cevo_settings *settings, cevo_error *err)
     return chosen;
 }
 
-int cevo_pipeline_check(const cevo_settings *settings, cevo_error *err)
+int cevo_pipeline_check(cevo_settings *settings, cevo_error *err)
 {
+    if (settings->communities)
+        settings->detector = "imported";
+    else if (g_str_equal(settings->detector, "imported"))
+        return cevo_fail(err, CEVO_BAD_INPUT,
+                         "these settings are for imported communities; give --communities");
     g_ptr_array_unref(look_up(settings, err).families);
     cevo_lookup(&cevo_tracker_table, settings->tracker, err);
     cevo_lookup(&cevo_classifier_table, settings->classifier, err);

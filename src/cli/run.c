@@ -3,7 +3,9 @@
 #include "cli/commands.h"
 #include "cli/pipeline.h"
 #include "cli/summary.h"
+#include "features/embedding.h"
 #include "mpi/stages.h"
+#include "store/origin.h"
 #include "store/record.h"
 #include "train/train.h"
 #include "windows/coverage.h"
@@ -56,8 +58,20 @@ static int conclude(cevo_team world, const cevo_settings *settings, ending end, 
     return CEVO_OK;
 }
 
+static bool has_embedding(const cevo_reader *run)
+{
+    const cevo_family_entry *entries = cevo_family_table.rows;
+    for (size_t i = 0; i < cevo_family_table.count; i++) {
+        g_autofree char *path = g_strconcat("features/", entries[i].name, NULL);
+        if (entries[i].family->connect == cevo_embedding_align && cevo_reader_has(run, path))
+            return true;
+    }
+    return false;
+}
+
 /* Collective. A stored --end would hide newer edges, so it holds only for the same ones. A stored
- * --start holds for any edges that reach back to the stored first window. */
+ * --start holds for any edges that reach back to the stored first window. So does the origin of a
+ * run with an embedding, whose axes are that window's. */
 static void inherit_coverage(cevo_team world, const cevo_reader *run, const cevo_stream *stream,
                              cevo_settings *settings)
 {
@@ -69,6 +83,8 @@ static void inherit_coverage(cevo_team world, const cevo_reader *run, const cevo
         cevo_read_table(run, &cevo_snapshot_schema, (cevo_range){0, 1});
     bool continued = cevo_rows_between(world, stream, first->start, first->end) > 0;
     if (!settings->start && (same || continued)) settings->start = stored.start;
+    if (!settings->start && !same && continued && has_embedding(run))
+        settings->start = cevo_origin_start(run);
     if (!settings->end && same) settings->end = stored.end;
 }
 
@@ -109,7 +125,7 @@ static void copy_features(const char *from, const cevo_output *output, cevo_erro
 {
     static const char *const tables[] = {"nodes", "snapshots", "edges",    "members",
                                          "links", "events",    "features", "embeddings"};
-    static const char *const texts[] = {"input", "input_checksum", "left_out"};
+    static const char *const texts[] = {"input", "input_checksum", "left_out", "origin"};
     g_auto(cevo_reader) run = cevo_reader_open(from, from, err);
     cevo_writer writer = cevo_writer_create(cevo_team_of(MPI_COMM_SELF), output, err);
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)

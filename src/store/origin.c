@@ -2,7 +2,6 @@
 
 #include "base/log.h"
 #include "base/number.h"
-#include "store/reader.h"
 #include "windows/coverage.h"
 
 #include <math.h>
@@ -24,6 +23,14 @@ void cevo_origin_save(const cevo_output *output, const char *origin)
 {
     g_autofree char *path = cevo_output_aside(output, NAME);
     g_file_set_contents(path, origin, -1, NULL);
+}
+
+const char *cevo_origin_start(const cevo_reader *run)
+{
+    g_auto(GStrv) stored = cevo_read_texts(run, "/", NAME);
+    g_autoptr(GKeyFile) origin = g_key_file_new();
+    if (stored) g_key_file_load_from_data(origin, stored[0], -1, G_KEY_FILE_NONE, NULL);
+    return text(origin, "start");
 }
 
 /* An unfinished run is later than the output that it was to replace. */

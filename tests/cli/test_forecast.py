@@ -8,7 +8,18 @@ from collections import Counter, defaultdict
 import h5py
 import numpy as np
 import pytest
-from driver import QUICK, ROOT, arrays, assert_same, cevo, read_edges, refusal, rows_where, table
+from driver import (
+    QUICK,
+    ROOT,
+    arrays,
+    assert_same,
+    cevo,
+    read_edges,
+    refusal,
+    rows_where,
+    table,
+    write_edges,
+)
 
 EVENTS = ["continue", "dissolve", "grow", "merge", "shrink", "split"]
 
@@ -155,6 +166,18 @@ def test_predict_on_the_same_edges_gives_the_same_forecast(network, run, tmp_pat
     cevo("predict", run, network, "-o", tmp_path / "new.h5", ranks=3)
     for name in ["forecast", "reasons"]:
         assert_same(arrays(tmp_path / "new.h5", name), arrays(run, name), 1e-6)
+
+
+def test_predict_on_appended_edges_keeps_the_embeddings_axes(network, run, tmp_path):
+    edges = read_edges(network)
+    last = max(when for _, _, when in edges)
+    later = [(u, v, when + 40 * 86400) for u, v, when in edges if when > last - 40 * 86400]
+    cevo(
+        "predict", run, write_edges(tmp_path / "more.txt", edges + later), "-o", tmp_path / "new.h5"
+    )
+    features = arrays(tmp_path / "new.h5", "features")
+    assert features["snapshot"].max() == 12
+    assert_same(rows_where(features, features["snapshot"] < 12), arrays(run, "features"), 1e-5)
 
 
 def test_the_stored_logistic_model_is_as_its_description_says(run):

@@ -7,7 +7,18 @@ from collections import Counter, defaultdict
 import h5py
 import numpy as np
 import pytest
-from driver import FIRST_SECOND, QUICK, ROOT, STEP, arrays, cevo, read_edges, table, write_edges
+from driver import (
+    FIRST_SECOND,
+    QUICK,
+    ROOT,
+    STEP,
+    arrays,
+    cevo,
+    read_edges,
+    refusal,
+    table,
+    write_edges,
+)
 from leaks import assert_past_unmoved, run_fixed, scramble_from
 
 EVENTS = ["continue", "dissolve", "grow", "merge", "shrink", "split"]
@@ -168,6 +179,9 @@ def test_features_that_the_input_does_not_allow_are_left_out(network, tmp_path):
     truth = ("--communities", f"{network}.truth.csv")
     assert "left out" in cevo("run", network, "-o", output, "--window", "30d", *truth).stderr
     assert "rehearsal" not in arrays(output, "features")
+    assert "give --communities" in refusal("predict", output, network, "-o", tmp_path / "new.h5")
+    cevo("predict", output, network, "-o", tmp_path / "new.h5", *truth)
+    assert table(tmp_path / "new.h5", "forecast") == table(output, "forecast")
     assert mean_skill(output) > 0.1  # from the timing alone, which foreshadows planted events
 
     (tmp_path / "folder").mkdir()
