@@ -40,8 +40,8 @@ def alluvial(run: Run, tracks: int = 14, snapshots: int = 16, last: int | None =
     passed = links.groupby(["track", "snapshot"])["shared"].max()
     passed = passed / passed.groupby("snapshot").transform("max") ** 0.5
     latest = bars[bars.index.get_level_values("snapshot") == last]["track"].head(tracks // 4)
-    ranked = passed.groupby("track").sum().nlargest(tracks).index
-    largest = list(dict.fromkeys([*latest, *ranked]))[:tracks]
+    ranked = passed.groupby("track").sum().nlargest(tracks - len(latest)).index
+    largest = list(dict.fromkeys([*ranked, *latest]))
     order = _add_partners(largest, bars, links)
     bars = bars[bars["track"].isin(order)].reset_index()
     links = links[links["track"].isin(order) & links["heir"].isin(order)]
