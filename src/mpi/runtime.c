@@ -105,6 +105,13 @@ static void tune_open_mpi(void)
         /* All such processes would share one folder, and each removes it as it ends. */
         setenv("OMPI_MCA_orte_create_session_dirs", "0", 0);
     }
+    /* Ranks on one machine need only shared memory, and probing for a fabric takes 0.2 s. */
+    const char *here = getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
+    if (here && !g_strcmp0(here, getenv("OMPI_COMM_WORLD_SIZE")) && !getenv("OMPI_MCA_pml") &&
+        !getenv("OMPI_MCA_btl")) {
+        setenv("OMPI_MCA_pml", "ob1", 0);
+        setenv("OMPI_MCA_btl", "self,vader", 0);
+    }
     /* cevo uses no shared file pointer, and this component overflows on a long path. */
     setenv("OMPI_MCA_sharedfp", "^lockedfile", 0);
 }
