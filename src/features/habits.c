@@ -139,8 +139,8 @@ static void foresee_nodes(const cevo_vantage *now, const double *node_weights, c
 cevo_habits cevo_habits_learn(const cevo_timeline *timeline, float fresh)
 {
     /* Every vantage remembers equally far, and at least as far as the oldest lies back. */
-    cevo_habits habits = {.replay_count =
-                              CLAMP((int)(timeline->history / 2 + 0.01F), 1, CEVO_MOST_REPLAYS)};
+    int possible = (int)(timeline->history / 2 + 0.01F);
+    cevo_habits habits = {.replay_count = CLAMP(possible, 1, CEVO_MOST_REPLAYS)};
     float memory = fmaxf(timeline->history - (float)habits.replay_count, 1);
     cevo_vantage past[CEVO_MOST_REPLAYS];
     for (int r = 0; r < habits.replay_count; r++)

@@ -7,7 +7,7 @@
 enum { INTRODUCTIONS_TRIED = 4, MOST_TIERS = 160 };
 
 /* A node's mood moves the log odds of all its pairs together, as when someone is away. The margins
- * are stretched to keep each pair's own chance: sqrt(1 + 0.346 * variance) (Zeger et al. 1988). */
+ * are stretched to keep each pair's own chance: by sqrt(1 + 0.346 * the two moods' variance). */
 static const float MOOD_SWING = 0.7F, STRETCH = 1.157F;
 /* The share of the unlikely pairs that is looked at. */
 static const double GLANCE = 1.0 / 12;
@@ -90,8 +90,8 @@ static cevo_slot recast(const draft *d, int32_t rank)
     for (int leap = 128; leap > 0; leap /= 2)
         if (tier + leap < d->tier_count && d->tier_ends[tier + leap - 1] <= rank) tier += leap;
     int32_t first = tier ? d->tier_ends[tier - 1] : 0;
-    return d->habits
-        ->ranking[first + (rank - first + (int64_t)d->shifts[tier]) % (d->tier_ends[tier] - first)];
+    int64_t place = (rank - first + (int64_t)d->shifts[tier]) % (d->tier_ends[tier] - first);
+    return d->habits->ranking[first + place];
 }
 
 /* The likelier to meet again of two partners drawn at random. */
@@ -101,9 +101,8 @@ static cevo_slot some_partner(draft *d, cevo_slot of)
     const int64_t *pairs = d->timeline->pair_of_arc;
     int64_t one = graph->offsets[of] + (int64_t)cevo_below(&d->random, cevo_degree(graph, of));
     int64_t other = graph->offsets[of] + (int64_t)cevo_below(&d->random, cevo_degree(graph, of));
-    return graph
-        ->neighbours[d->habits->margins[pairs[other]] > d->habits->margins[pairs[one]] ? other
-                                                                                       : one];
+    const float *margins = d->habits->margins;
+    return graph->neighbours[margins[pairs[other]] > margins[pairs[one]] ? other : one];
 }
 
 /* Someone `hops` ties from `start` and no nearer, with a rank near `rank`; or else `stranger`. */
@@ -113,11 +112,10 @@ static cevo_slot introduce(draft *d, cevo_slot start, int hops, int32_t rank, ce
     for (int attempt = 0; attempt < INTRODUCTIONS_TRIED; attempt++) {
         cevo_slot other = some_partner(d, hops == 1 ? start : some_partner(d, start));
         if (other == start || d->habits->ranks[other] < 0) continue;
-        double ratio = (d->habits->ranks[other] + 5.0) / (rank + 5.0),
-               distance = MAX(ratio, 1 / ratio);
-        if (distance >= nearest ||
-            (hops > 1 && cevo_graph_find_arc(&d->timeline->graph, start, other) >= 0))
-            continue;
+        double ratio = (d->habits->ranks[other] + 5.0) / (rank + 5.0);
+        double distance = MAX(ratio, 1 / ratio);
+        if (distance >= nearest) continue;
+        if (hops > 1 && cevo_graph_find_arc(&d->timeline->graph, start, other) >= 0) continue;
         nearest = distance;
         stranger = other;
     }
@@ -133,9 +131,10 @@ static void add_first_meetings(draft *d, const cevo_replay *replay)
         if (was.host >= 0 && d->habits->known == 0) continue;
         cevo_slot guest = recast(d, was.guest);
         hosts[i] = recast(d, was.host);
-        if (was.hops)
-            hosts[i] =
-                introduce(d, was.guest >= 0 ? guest : hosts[was.via], was.hops, was.host, hosts[i]);
+        if (was.hops) {
+            cevo_slot start = was.guest >= 0 ? guest : hosts[was.via];
+            hosts[i] = introduce(d, start, was.hops, was.host, hosts[i]);
+        }
         add_edge(d, (cevo_pair){guest, hosts[i]}, was.weight);
     }
 }
