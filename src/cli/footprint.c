@@ -3,7 +3,7 @@
 #include "mpi/memory.h"
 
 /* Bytes, from the peaks of runs on generated networks. */
-#define PROGRAM 60e6
+#define PROGRAM 40e6
 #define A_WINDOW_ROW 100
 #define A_HISTORY_ROW 100
 

@@ -1,5 +1,7 @@
 #include "mpi/memory.h"
 
+#include "mpi/stages.h"
+
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -17,10 +19,11 @@ cevo_allowance cevo_memory_allowance(cevo_team world, int declared)
 {
     if (declared) return (cevo_allowance){declared * MIB, "--memory"};
     MPI_Comm node;
-    cevo_team_wait(world);
+    const char *interrupted = cevo_team_meet(world);
     MPI_Comm_split_type(world.comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
     int neighbours = cevo_team_of(node).size;
     MPI_Comm_free(&node);
+    cevo_stage(interrupted);
 
     struct rlimit data;
     getrlimit(RLIMIT_DATA, &data);

@@ -2,7 +2,7 @@
 
 #include "store/readback.h"
 
-enum { CHUNK_BYTES = 1 << 15 };
+enum { LEAST_CHUNK_BYTES = 1 << 15, MOST_CHUNK_BYTES = 1 << 22 };
 
 /* Where this rank's rows go, counted from the end of the table. */
 typedef struct {
@@ -97,7 +97,7 @@ static cevo_handle open_table(cevo_writer *writer, const cevo_schema *schema)
 }
 
 static cevo_handle open_column(cevo_writer *writer, hid_t table, const cevo_column *column,
-                               hid_t type)
+                               hid_t type, int64_t first_rows)
 {
     if (H5Lexists(table, column->name, H5P_DEFAULT) > 0)
         return H5Dopen2(table, column->name, H5P_DEFAULT);
@@ -106,8 +106,10 @@ static cevo_handle open_column(cevo_writer *writer, hid_t table, const cevo_colu
     g_auto(cevo_handle) space =
         H5Screate_simple(rank, (hsize_t[]){0, width}, (hsize_t[]){H5S_UNLIMITED, width});
     g_auto(cevo_handle) layout = H5Pcreate(H5P_DATASET_CREATE);
-    H5Pset_chunk(layout, rank,
-                 (hsize_t[]){CHUNK_BYTES / (width * MAX(column->size, 8)) + 1, width});
+    /* Every rank indexes every chunk, so a large table gets large ones. */
+    int64_t row = (int64_t)(width * MAX(column->size, 8));
+    int64_t bytes = CLAMP(first_rows * row / 4, LEAST_CHUNK_BYTES, MOST_CHUNK_BYTES);
+    H5Pset_chunk(layout, rank, (hsize_t[]){bytes / row + 1, width});
     if (column->type != CEVO_STRING) H5Pset_fill_time(layout, H5D_FILL_TIME_NEVER);
     hid_t dataset = checked(
         writer, H5Dcreate2(table, column->name, type, space, H5P_DEFAULT, layout, H5P_DEFAULT));
@@ -134,7 +136,7 @@ static void write_column(cevo_writer *writer, hid_t table, const cevo_schema *sc
                          const cevo_column *column, const void *rows, const placement *place)
 {
     g_auto(cevo_handle) type = cevo_hdf5_type(column->type, column->size);
-    g_auto(cevo_handle) dataset = open_column(writer, table, column, type);
+    g_auto(cevo_handle) dataset = open_column(writer, table, column, type, place->total);
     int64_t before;
     int width;
     cevo_hdf5_shape(dataset, &before, &width);
@@ -146,18 +148,18 @@ static void write_column(cevo_writer *writer, hid_t table, const cevo_schema *sc
     expected->rows = before + place->total;
     g_autofree char *values = extract(schema, column, rows, place->mine);
     g_auto(cevo_handle) space = H5Dget_space(dataset);
-    H5Sselect_none(space);
     const char *run = values;
+    /* Independent writes, because collective ones hide a full disk from some ranks. One a segment,
+     * because HDF5 writes a union of ranges row by row. */
     for (int s = 0; s < place->segments; run += place->counts[s++] * column->size * width) {
         if (place->counts[s] == 0) continue;
+        H5Sselect_none(space);
         cevo_hdf5_select_rows(space, before + place->starts[s], place->counts[s]);
         cevo_readback_add(expected, before + place->starts[s], place->counts[s], run);
+        g_auto(cevo_handle) memory =
+            H5Screate_simple(column->parts ? 2 : 1, (hsize_t[]){place->counts[s], width}, NULL);
+        checked(writer, H5Dwrite(dataset, type, memory, space, H5P_DEFAULT, run));
     }
-    if (place->mine == 0) return;
-    /* Independent, because collective writes hide a full disk from some ranks. */
-    g_auto(cevo_handle) memory =
-        H5Screate_simple(column->parts ? 2 : 1, (hsize_t[]){place->mine, width}, NULL);
-    checked(writer, H5Dwrite(dataset, type, memory, space, H5P_DEFAULT, values));
 }
 
 static placement place_rows(cevo_team team, const int64_t *counts, int segments)
@@ -166,7 +168,8 @@ static placement place_rows(cevo_team team, const int64_t *counts, int segments)
     g_autofree int64_t *totals = CEVO_NEW(int64_t, segments);
     memcpy(totals, counts, segments * sizeof *totals);
     cevo_team_reduce(team, totals, segments, MPI_INT64_T, MPI_SUM);
-    MPI_Scan(counts, place.starts, segments, MPI_INT64_T, MPI_SUM, team.comm);
+    memcpy(place.starts, counts, segments * sizeof *counts);
+    cevo_team_scan(team, place.starts, segments);
     for (int s = 0; s < segments; s++) {
         place.starts[s] += place.total - counts[s];
         place.mine += counts[s];
@@ -179,7 +182,8 @@ void cevo_write_segments(cevo_writer *writer, const cevo_schema *schema, const v
                          const int64_t *counts, int segments)
 {
     placement place = place_rows(writer->team, counts, segments);
-    if (has_room(writer, place.total * (int64_t)schema->row_size)) {
+    /* The last chunks may be as good as empty. */
+    if (has_room(writer, place.total * (int64_t)schema->row_size * 5 / 4)) {
         g_auto(cevo_handle) table = open_table(writer, schema);
         for (size_t c = 0; c < schema->column_count; c++)
             write_column(writer, table, schema, &schema->columns[c], rows, &place);

@@ -1,6 +1,7 @@
 #include "windows/batch.h"
 
 #include "mpi/mail.h"
+#include "mpi/stages.h"
 
 /* What one rank takes on in a batch, unless a single snapshot is larger. */
 enum { ROWS_A_RANK = 1 << 17, SNAPSHOTS_A_RANK = 16 };
@@ -16,10 +17,10 @@ static double cost(const cevo_batch *batch, int32_t snapshot)
     return batch->reused && batch->reused[snapshot] ? REUSED_SHARE * rows : rows;
 }
 
-static double cost_before(const cevo_batch *batch, int32_t end)
+static double cost_between(const cevo_batch *batch, int32_t first, int32_t end)
 {
     double sum = 0;
-    for (int32_t snapshot = 0; snapshot < end; snapshot++) sum += cost(batch, snapshot);
+    for (int32_t snapshot = first; snapshot < end; snapshot++) sum += cost(batch, snapshot);
     return sum;
 }
 
@@ -47,9 +48,10 @@ static cevo_team form_teams(cevo_batch *batch)
         if (cevo_crew_has(batch->crews[index], batch->world.rank))
             batch->mine[batch->count++] = (cevo_snapshot){index, batch->windows->at[index]};
     MPI_Comm comm;
-    cevo_team_wait(batch->world);
+    const char *interrupted = cevo_team_meet(batch->world);
     MPI_Comm_split(batch->world.comm, batch->crews[batch->mine[0].index].first, batch->world.rank,
                    &comm);
+    cevo_stage(interrupted);
     return cevo_team_of(comm);
 }
 
@@ -87,8 +89,9 @@ double cevo_batch_history(const cevo_batch *batch, int32_t index)
 }
 
 /* `items` holds something for each contact. Overlapping windows ask for the same contacts, which
- * are sent once. */
-static GArray *fetch(const cevo_batch *batch, const void *items, size_t item_size)
+ * are sent once. A stretch of time lies on few ranks, so they send each member of a team only a
+ * part, and the members swap theirs. */
+static GArray *fetch(const cevo_batch *batch, cevo_team team, const void *items, size_t item_size)
 {
     cevo_mail mail = cevo_mail_open(batch->world, item_size);
     g_autofree int64_t *sent = CEVO_NEW(int64_t, batch->world.size);
@@ -96,13 +99,17 @@ static GArray *fetch(const cevo_batch *batch, const void *items, size_t item_siz
         cevo_window window = batch->windows->at[index];
         cevo_range rows = cevo_stream_between(batch->stream, since(batch, index), window.end);
         cevo_crew crew = batch->crews[index];
-        for (int rank = crew.first; rank < crew.first + crew.size; rank++) {
-            int64_t first = MAX(rows.first, sent[rank]);
-            cevo_mail_add(&mail, rank, (const char *)items + first * item_size, rows.end - first);
-            sent[rank] = rows.end;
+        int64_t first = MAX(rows.first, sent[crew.first]);
+        for (cevo_team member = {.size = crew.size}; member.rank < crew.size; member.rank++) {
+            cevo_range part = cevo_team_slice(member, rows.end - first);
+            cevo_mail_add(&mail, crew.first + member.rank,
+                          (const char *)items + (first + part.first) * item_size,
+                          part.end - part.first);
         }
+        sent[crew.first] = rows.end;
     }
-    return cevo_mail_deliver(&mail, NULL);
+    g_autoptr(GArray) received = cevo_mail_deliver(&mail, NULL);
+    return team.size == 1 ? g_steal_pointer(&received) : cevo_team_gather(team, received);
 }
 
 static void build(const cevo_batch *batch, cevo_snapshot *snapshot)
@@ -133,13 +140,17 @@ bool cevo_batch_next(cevo_batch *batch)
 {
     release_snapshots(batch);
     if (batch->end == batch->windows->count) return false;
-    if (!batch->crews) batch->crews = CEVO_NEW(cevo_crew, batch->windows->count);
+    if (!batch->crews) {
+        batch->crews = CEVO_NEW(cevo_crew, batch->windows->count);
+        batch->whole_cost = cost_between(batch, 0, batch->windows->count);
+    }
+    batch->past_cost += cost_between(batch, batch->first, batch->end);
     batch->first = batch->end;
     batch->end += batch_length(batch);
     cevo_team team = form_teams(batch);
     const cevo_stream *stream = batch->stream;
-    batch->contacts = fetch(batch, stream->contacts, sizeof *stream->contacts);
-    batch->weights = stream->weights ? fetch(batch, stream->weights, sizeof(double)) : NULL;
+    batch->contacts = fetch(batch, team, stream->contacts, sizeof *stream->contacts);
+    batch->weights = stream->weights ? fetch(batch, team, stream->weights, sizeof(double)) : NULL;
     for (int i = 0; i < batch->count; i++) {
         batch->mine[i].team = team;
         build(batch, &batch->mine[i]);
@@ -154,8 +165,8 @@ double cevo_batch_progress(const cevo_batch *batch, int done)
         all += cost(batch, batch->mine[i].index);
         if (i < done) finished = all;
     }
-    double before = cost_before(batch, batch->first), after = cost_before(batch, batch->end);
-    return (before + (after - before) * finished / all) / cost_before(batch, batch->windows->count);
+    double current = cost_between(batch, batch->first, batch->end);
+    return (batch->past_cost + current * finished / all) / batch->whole_cost;
 }
 
 typedef struct {

@@ -11,6 +11,7 @@ typedef struct {
     const cevo_windows *windows;
 
     int32_t first, end;
+    double past_cost, whole_cost;
     cevo_crew *crews; /* who holds or held each snapshot before `end` */
     int count;        /* the snapshots of this rank's team: at least one */
     cevo_snapshot *mine;

@@ -28,7 +28,7 @@ def wait_until(condition, job=None, seconds=120):
     while not condition():
         assert job is None or job.poll() is None, job.stderr.read()
         assert time.monotonic() < deadline
-        time.sleep(0.002 if job else 0.2)
+        time.sleep(0.002 if job else 0.03)
 
 
 def checkpoints(output):

@@ -6,7 +6,7 @@ import signal
 
 import h5py
 import pytest
-from driver import FIRST_SECOND, STEP, arrays, cevo, read_edges, refusal, write_edges
+from driver import FIRST_SECOND, STEP, arrays, assert_same, cevo, read_edges, refusal, write_edges
 from running import LIGHT, assert_same_results, checkpoints, started, wait_until
 
 # Between them these use every kind of block and of history.
@@ -167,6 +167,14 @@ def test_an_edited_run_is_computed_again_where_it_was_edited(source, whole, tmp_
         run["checkpoints/data/word"][-5] += 1
     assert resume(source, output, *EVERYTHING) == (4, 6)
     assert_same_results(output, whole)
+
+
+def test_predict_resumes_too(network, edges, tmp_path):
+    model, output = tmp_path / "model.h5", tmp_path / "new.h5"
+    cevo("run", network, "-o", model, *LIGHT, "--protocol", "none", "--start", FIRST_SECOND)
+    cevo("predict", model, write_edges(tmp_path / "day.txt", edges), "-o", output)
+    assert "reused 6 of 12" in cevo("predict", model, network, "-o", output, "--resume").stderr
+    assert_same(arrays(output, "forecast"), arrays(model, "forecast"), 1e-5)
 
 
 def test_resume_replaces_only_a_run(source, tmp_path):

@@ -1,6 +1,7 @@
 #include "support/test.h"
 
 #include "mpi/mail.h"
+#include "mpi/stages.h"
 
 TEST(mail_arrives_by_sender_and_in_order)
 {
@@ -41,12 +42,47 @@ TEST(gathered_slices_make_the_whole)
     assert_memory_equal(all->data, expected, sizeof expected);
 }
 
+TEST(a_scan_adds_the_earlier_ranks)
+{
+    int64_t values[] = {world.rank, INT64_C(1) << 32};
+    cevo_team_scan(world, values, 2);
+    assert_int_equal(values[0], world.rank * (world.rank + 1) / 2);
+    assert_int_equal(values[1], (int64_t)(world.rank + 1) << 32);
+}
+
+TEST(the_critical_path_goes_through_each_rounds_slowest_rank)
+{
+    for (int slowest = 0; slowest < world.size; slowest++) {
+        *cevo_stage_path() += world.rank == slowest ? 1000 : 0;
+        cevo_team_wait(world);
+    }
+    assert_int_equal((int)(*cevo_stage_path() / 1000), world.size);
+}
+
+TEST(a_stage_counts_the_bytes_that_leave_the_rank)
+{
+    cevo_stage("posting");
+    cevo_mail mail = cevo_mail_open(world, 5);
+    for (int to = 0; to < world.size; to++) cevo_mail_add(&mail, to, "fifteen letters", 3);
+    g_array_unref(cevo_mail_deliver(&mail, NULL));
+    g_autoptr(GArray) uses = cevo_stage_uses(world);
+    int64_t sent = 0;
+    for (guint i = 0; i < uses->len; i++) {
+        const cevo_stage_use *use = &CEVO_ITEMS(cevo_stage_use, uses)[i];
+        if (g_str_equal(use->stage, "posting")) sent += use->sent;
+    }
+    assert_int_equal(sent, 15 * world.size * (world.size - 1));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mail_arrives_by_sender_and_in_order),
         cmocka_unit_test(everyone_gets_the_lowest_failing_ranks_error),
         cmocka_unit_test(gathered_slices_make_the_whole),
+        cmocka_unit_test(a_scan_adds_the_earlier_ranks),
+        cmocka_unit_test(the_critical_path_goes_through_each_rounds_slowest_rank),
+        cmocka_unit_test(a_stage_counts_the_bytes_that_leave_the_rank),
     };
     return run_on_all_ranks(tests);
 }

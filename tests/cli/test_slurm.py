@@ -1,5 +1,4 @@
-"""The scripts in jobs/ under a real SLURM, and a run between two hosts. Each has network
-namespaces of its own, with no way out, because SLURM and mpirun listen on every interface."""
+"""The scripts in jobs/ under a real SLURM."""
 
 import os
 import re
@@ -11,10 +10,13 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 from driver import BINARY, ROOT, arrays, cevo
+from namespaces import call, namespace, require
 from running import LIGHT, assert_same_results, checkpoints, wait_until
 
+require("slurmctld", "slurmd", "munged", "sbatch")
+
 OPTIONS = (*LIGHT, "--protocol", "none")
-SLOW = (*OPTIONS, "--rehearsals", 200)
+SLOW = (*OPTIONS, "--rehearsals", 500)
 
 CONFIGURATION = """\
 ClusterName=test
@@ -39,35 +41,16 @@ PartitionName=chosen Nodes=ALL State=UP
 """
 
 
-def call(*command, **options):
-    words = [str(word) for word in command]
-    result = subprocess.run(words, capture_output=True, text=True, timeout=120, **options)
-    assert result.returncode == 0, result.stderr
-    return result.stdout.strip()
-
-
-@contextmanager
-def namespace(label):
-    """Gives its name. It has only a loopback interface."""
-    name = f"cevo-{os.getpid()}-{label}"
-    if not shutil.which("ip") or subprocess.run(["ip", "netns", "add", name]).returncode != 0:
-        pytest.skip("a network namespace needs root and iproute2")
-    try:
-        call("ip", "-n", name, "link", "set", "lo", "up")
-        yield name
-    finally:
-        call("ip", "netns", "delete", name)
-
-
 class Cluster:
     def __init__(self, name, home):
         # `ip netns exec` would hide /sys/fs/cgroup, which slurmd looks for.
         self.inside, self.home = ("nsenter", f"--net=/run/netns/{name}"), home
+        (home / "my programs").mkdir()
         self.environment = {
             **{key: value for key, value in os.environ.items() if not key.startswith("SLURM")},
             "SLURM_CONF": str(home / "slurm.conf"),
             "OMPI_MCA_oob_tcp_if_include": "lo",
-            "CEVO": str(shutil.copy(BINARY, home / "the binary")),
+            "CEVO": str(shutil.copy(BINARY, home / "my programs")),
         }
 
     def __call__(self, *command):
@@ -105,8 +88,6 @@ class Cluster:
 
 @pytest.fixture(scope="module")
 def slurm(tmp_path_factory):
-    if not all(map(shutil.which, ["slurmctld", "slurmd", "munged", "sbatch"])):
-        pytest.skip("SLURM is not installed, or is not on PATH without root")
     home = tmp_path_factory.mktemp("slurm")
     (home / "spool").mkdir()
     host = socket.gethostname().split(".")[0]
@@ -198,30 +179,3 @@ def test_the_scaling_studies(slurm, network, alone, folder):
     assert len(arrays(weak / "2.h5", "snapshots")["nodes"]) == 8
     paths = [arrays(weak / f"{n}.h5", "usage")["path"].max() for n in (1, 2)]
     assert study(weak, "--project", 1e6)[1][2] == pytest.approx(2 * paths[0] / paths[1], rel=0.1)
-
-
-def test_two_hosts_over_tcp_give_the_answer_of_one_rank(network, tmp_path):
-    """Three ranks share each snapshot of the second run, so PETSc and ScaLAPACK cross too."""
-    with namespace("near") as near, namespace("far") as far:
-        call("ip", "-n", near, "link", "add", "wire", "type", "veth", "peer", "wire", "netns", far)
-        for name, address in ((near, "192.0.2.1/24"), (far, "192.0.2.2/24")):
-            call("ip", "-n", name, "address", "add", address, "dev", "wire")
-            call("ip", "-n", name, "link", "set", "wire", "up")
-        agent = tmp_path / "agent"  # in place of ssh
-        agent.write_text(
-            f'#!/bin/sh\nshift\nexec ip netns exec {far} unshare --uts sh -c "hostname far; $*"\n'
-        )
-        agent.chmod(0o755)
-        variables = {"OMPI_MCA_btl": "self,tcp", "OMPI_MCA_pml": "ob1"}
-        variables |= {"OMPI_MCA_plm_rsh_agent": str(agent), "PRTE_MCA_plm_ssh_agent": str(agent)}
-        inside = ("ip", "netns", "exec", near)
-        hosts = ("--host", "192.0.2.1:1,192.0.2.2:2", "-n", 3)
-        launcher = (*inside, os.environ.get("MPIEXEC", "mpiexec"), *hosts, BINARY)
-        for extra in ((), ("--window", "300d", "--method", "mcep,mfpsf")):
-            run = ("run", network, "--force", *OPTIONS, *extra, "-o")
-            cevo(*run, tmp_path / "one.h5")
-            call(*launcher, *run, tmp_path / "two.h5", env=os.environ | variables)
-            assert_same_results(tmp_path / "two.h5", tmp_path / "one.h5")
-        carried = int(call(*inside, "cat", "/sys/class/net/wire/statistics/tx_bytes"))
-    usage = arrays(tmp_path / "two.h5", "usage")
-    assert carried > usage["sent"][usage["rank"] == 0].sum() > 100_000
