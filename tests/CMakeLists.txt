@@ -38,6 +38,7 @@ foreach(source ${programs})
   else()
     foreach(ranks 1 2 3 4)
       cevo_test(${name}_${ranks} ${MPIEXEC_EXECUTABLE} -n ${ranks} $<TARGET_FILE:${name}>)
+      set_tests_properties(${name}_${ranks} PROPERTIES RESOURCE_LOCK ${name}) # for its scratch file
     endforeach()
   endif()
 endforeach()
