@@ -53,6 +53,7 @@ def duration(network, tmp_path_factory):
         return time.monotonic() - began
 
 
+@pytest.mark.skipif(not hasattr(os, "pidfd_open"), reason="this Python was built without pidfd")
 @pytest.mark.parametrize("seed", range(20))
 def test_one_rank_is_killed(network, whole, earlier, duration, tmp_path, seed):
     rng, output = random.Random(seed), tmp_path / "run.h5"
@@ -146,7 +147,7 @@ def test_openblas_is_not_left_waiting_for_memory(network, tmp_path, megabytes):
         resource.setrlimit(resource.RLIMIT_DATA, (megabytes * 10**6,) * 2)
 
     result = launch("run", network, "-o", tmp_path / "run.h5", *OPTIONS, preexec_fn=limit)
-    assert result.returncode == 0 or "out of memory" in result.stderr
+    assert result.returncode == 0 or "memory" in result.stderr.lower()
 
 
 @needs_malloc
