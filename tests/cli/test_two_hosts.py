@@ -25,6 +25,8 @@ def test_two_hosts_over_tcp_give_the_answer_of_one_rank(network, tmp_path):
         agent.chmod(0o755)
         variables = {"OMPI_MCA_btl": "self,tcp", "OMPI_MCA_pml": "ob1"}
         variables |= {"OMPI_MCA_plm_rsh_agent": str(agent), "PRTE_MCA_plm_ssh_agent": str(agent)}
+        # Allowed to oversubscribe, Open MPI 5 would put every rank on the first host.
+        variables["PRTE_MCA_rmaps_default_mapping_policy"] = "slot"
         inside = ("ip", "netns", "exec", near)
         hosts = ("--host", "192.0.2.1:1,192.0.2.2:2", "-n", 3)
         launcher = (*inside, os.environ.get("MPIEXEC", "mpiexec"), *hosts, BINARY)

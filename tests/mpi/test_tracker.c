@@ -42,7 +42,9 @@ static story tell(const cevo_settings *settings, const char *const *snapshots)
         g_auto(cevo_snapshot) snapshot = {.index = t, .team = world};
         read_snapshot(snapshots[t], &snapshot);
         crews[t] = (cevo_crew){0, world.size};
-        cevo_track(&tracker, &(cevo_batch){world, NULL, &windows, t, t + 1, crews, 1, &snapshot});
+        cevo_batch batch = {world,          .windows = &windows, .first = t,       .end = t + 1,
+                            .crews = crews, .count = 1,          .mine = &snapshot};
+        cevo_track(&tracker, &batch);
         for (guint i = 0; i < tracker.settled; i++) {
             cevo_lineage settled = CEVO_ITEMS(cevo_lineage, tracker.lineages)[i];
             told.of[settled.snapshot][settled.community] = settled;
