@@ -33,7 +33,8 @@ static cevo_dense directions(const cevo_grid *grid, const cevo_block *roles)
     for (int64_t c = u.mine.first; c < u.mine.end; c++) {
         const float *row = (const float *)roles->values + c * width;
         double squares = 0;
-        for (int j = 0; j < width; j++) squares += pow(*cevo_dense_at(&u, c, j) = log1p(row[j]), 2);
+        for (int j = 0; j < width; j++)
+            squares += pow(*cevo_dense_at(&u, c, j) = log1p((double)row[j]), 2);
         for (int j = 0; j < width; j++) *cevo_dense_at(&u, c, j) /= sqrt(squares);
     }
     return u;

@@ -145,7 +145,7 @@ static cevo_scenario finish(draft *d, int32_t newcomers)
     cevo_slot known = d->timeline->graph.n, n = 0;
     g_autofree cevo_slot *slots = CEVO_NEW(cevo_slot, known + newcomers);
     for (size_t i = 0; i < d->count; i++) slots[d->pairs[i].u] = slots[d->pairs[i].v] = 1;
-    g_autofree cevo_slot *present = g_new(cevo_slot, known + newcomers + 1);
+    g_autofree cevo_slot *present = CEVO_NEW(cevo_slot, known + newcomers + 1);
     for (cevo_slot v = 0; v < known + newcomers; v++) {
         present[n] = v;
         n += slots[v];

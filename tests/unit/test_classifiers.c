@@ -11,7 +11,7 @@ static bool labels[ROWS];
 /* Column 1 nearly repeats column 0, and column 3 is constant. */
 static double true_probability(const float *row)
 {
-    return 1 / (1 + exp(5 - 5 * row[0]));
+    return 1 / (1 + exp(5 - 5.0 * row[0]));
 }
 
 static cevo_matrix draw(uint64_t random)

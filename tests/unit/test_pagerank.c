@@ -23,7 +23,8 @@ static void check_against_igraph(const cevo_graph *graph)
     for (cevo_slot v = 0; v < graph->n; v++)
         assert_near(rank[v] / total, VECTOR(expected)[v], 1e-9);
     igraph_vector_destroy(&expected);
-    g_auto(cevo_groups) unused = cevo_igraph_close(&bridge);
+    cevo_groups none = cevo_igraph_close(&bridge);
+    cevo_groups_clear(&none);
 }
 
 TEST(pagerank_equals_igraphs_with_weights_and_lone_nodes)
