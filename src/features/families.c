@@ -1,6 +1,6 @@
 #include "features/family.h"
 
-/* In the order in which they are computed. Each is `cevo_NAME_family`, in NAME.c. */
+/* In the order in which they are computed. Each is `cevo_NAME_family`, in families/NAME.c. */
 #define FAMILIES(X)      \
     X(overall)           \
     X(roles)             \

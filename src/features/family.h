@@ -1,5 +1,5 @@
-/* A feature family gives each community a row of numbers. It is one file here, and one row in
- * families.c. It may use nothing from after the end of the snapshot's window. */
+/* A feature family gives each community a row of numbers. It is one file in families/, and one row
+ * in families.c. It may use nothing from after the end of the snapshot's window. */
 #pragma once
 
 #include "features/sheet.h"
