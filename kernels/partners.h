@@ -3,14 +3,10 @@
 
 #include "kernels/graph.h"
 
-typedef struct {
-    int32_t community; /* -1 where it touches no other */
-    int64_t ties;      /* its edges to the partner's other members, plus the members they share */
-} cevo_partner;
+/* A node in more groups than this tells none of them apart, and would cost their square. */
+enum { CEVO_MOST_GROUPS_OF_A_TIE = 256 };
 
-/* Each group's partner is the one with the most ties for its size, ties / sqrt(size); the lower
- * wins a tie. The caller frees the result. */
-cevo_partner *cevo_find_partners(const cevo_graph *graph, const cevo_groups *groups);
-
-/* The reverse index: group v of the result lists the groups that slot v is in, rising. */
-cevo_groups cevo_groups_by_member(const cevo_groups *groups, cevo_slot n);
+/* Each group's partner is the one with the most ties for its size, ties / sqrt(size), or -1 where
+ * it has none; the lower wins a draw. Ties are its edges to the partner's other members, plus the
+ * members they share. The caller frees the result. */
+int32_t *cevo_find_partners(const cevo_graph *graph, const cevo_groups *groups);

@@ -6,7 +6,7 @@ tools/benchmark.py [--baseline COMMAND] [-- INPUT OPTIONS...]
     stands for the method. If it prints JSON with "seconds" by stage, stages are compared too.
     Without an input, it runs on a generated network.
 
-tools/benchmark.py --survey [FILE...]
+tools/benchmark.py --survey [--options='OPTION...'] [FILE...]
     Every command, detector, method and export on each file, with default windows. Without
     files, it uses generated networks of awkward shapes, at each of --edges.
 """
@@ -181,11 +181,13 @@ def generated(bench: Bench, sizes: Sequence[int]) -> Iterator[tuple[str, list[Wo
             yield f"{shape.__name__}, {edges:,} edges", [path, "--window", 1]
 
 
-def survey(bench: Bench, title: str, options: Sequence[Word], methods: Sequence[str]) -> None:
+def survey(
+    bench: Bench, title: str, options: Sequence[Word], methods: Sequence[str], extra: Sequence[str]
+) -> None:
     print_header(title, "time and memory", "longest stage")
 
     def run(name: str, *more: Word) -> None:
-        result = bench.run(*options, *more)
+        result = bench.run(*options, *extra, *more)
         stages = [] if result.failure else bench.table("timings")[:-1]
         longest = max(stages, key=lambda row: float(row["mean"]), default={"stage": ""})
         print_row(name, result, longest["stage"])
@@ -213,6 +215,7 @@ def main() -> None:
     parser.add_argument("--baseline", metavar="COMMAND")
     parser.add_argument("--survey", action="store_true")
     parser.add_argument("--edges", type=int, nargs="+", default=[100_000])
+    parser.add_argument("--options", type=shlex.split, default=[], help="for the survey's runs")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(args.cevo, args.ranks, Path(folder))
@@ -220,7 +223,7 @@ def main() -> None:
         if args.survey:
             files = [(Path(word).name, [word]) for word in args.words]
             for title, options in files or generated(bench, args.edges):
-                survey(bench, title, options, methods)
+                survey(bench, title, options, methods, args.options)
             return
         options = args.words or next(generated(bench, args.edges))[1]
         for method in methods:

@@ -45,6 +45,13 @@ int cevo_pipeline_check(cevo_settings *settings, cevo_error *err)
     return err->code;
 }
 
+static int check_snapshots(const recipe *chosen, const cevo_batch *batch, cevo_error *err)
+{
+    for (int i = 0; chosen->detector && i < batch->count; i++)
+        cevo_detector_check(chosen->detector, &batch->mine[i].graph, batch->mine[i].index, err);
+    return cevo_agree(batch->world, err);
+}
+
 static void compute_snapshot(const recipe *chosen, cevo_workshop *workshop, int i)
 {
     cevo_snapshot *snapshot = &workshop->batch->mine[i];
@@ -105,7 +112,7 @@ static void run_batches(const cevo_stream *stream, const cevo_windows *windows, 
     cevo_progress("features", 0);
     while (!cevo_agree(writer->team, writer->err)) {
         cevo_stage("windows");
-        if (!cevo_batch_next(&batch)) break;
+        if (!cevo_batch_next(&batch) || check_snapshots(&chosen, &batch, writer->err)) break;
         if (settings->communities) cevo_imported_apply(imported, &batch, settings->min_size);
         describe_snapshots(&chosen, &checkpoints);
         cevo_checkpoints_record(&checkpoints, writer);

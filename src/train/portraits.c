@@ -73,7 +73,7 @@ GArray *cevo_portray_latest(const cevo_reader *reader, const cevo_history *histo
     int32_t count = (int32_t)(history->rows + history->count - latest);
     if (count == 0) return portraits;
     stored_snapshot stored = read_snapshot(reader, latest, count);
-    g_autofree cevo_partner *partners = cevo_find_partners(&stored.graph, &stored.groups);
+    g_autofree int32_t *partners = cevo_find_partners(&stored.graph, &stored.groups);
     g_autoptr(GPtrArray) names = name_leaders(reader, &stored);
     char **name = (char **)names->pdata;
     for (int32_t c = 0; c < count; c++) {
@@ -86,7 +86,7 @@ GArray *cevo_portray_latest(const cevo_reader *reader, const cevo_history *histo
                                  .size = latest[c].size,
                                  .probability[CEVO_ALIVE] = NAN,
                                  .leaders = cevo_results_text(results, "%s", leaders->str),
-                                 .partner = partners[c].community};
+                                 .partner = partners[c]};
         g_array_append_val(portraits, row);
     }
     cevo_graph_clear(&stored.graph);

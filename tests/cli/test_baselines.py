@@ -7,7 +7,7 @@ import h5py
 import igraph
 import numpy as np
 import pytest
-from driver import QUICK, arrays, assert_same, cevo, table, write_edges
+from driver import QUICK, arrays, assert_same, cevo, refusal, table, write_edges
 
 BASELINES = "sgci,cfcr,patoc,cnode2vec,cline,pan,pavlopoulou,takaffoli,mcep-gb,mcep-gl,mcep-g"
 
@@ -174,3 +174,13 @@ def test_a_team_gives_the_features_of_one_rank(network, tmp_path, detector):
         cevo("run", network, "-o", output, "--method", BASELINES, *options, ranks=ranks)
     for name in ["events", "features"]:
         assert_same(*(arrays(tmp_path / f"{ranks}.h5", name) for ranks in (4, 1)), 1e-5)
+
+
+@pytest.mark.parametrize("ranks", [1, 3])
+def test_greedy_refuses_a_hub_past_its_limit(tmp_path, ranks):
+    edges = [("hub", leaf, t) for t, leaves in enumerate([5, 10_001, 5]) for leaf in range(leaves)]
+    path = write_edges(tmp_path / "star.txt", edges)
+    options = ("--window", 1, "--detector", "greedy", "-o", tmp_path / "run.h5")
+    message = refusal("run", path, *options, ranks=ranks)
+    assert "10001 partners in snapshot 1, past greedy's limit of 10000" in message
+    assert list(tmp_path.iterdir()) == [path]
