@@ -3,6 +3,7 @@
 #include "detect/detectors.h"
 #include "detect/igraph_bridge.h"
 #include "kernels/pagerank.h"
+#include "kernels/random.h"
 
 /* The number of merges after which modularity at this resolution is highest. That is igraph's
  * modularity plus (1 - resolution) times the sum of the groups' squared shares of the strength. */
@@ -25,9 +26,18 @@ static igraph_integer_t best_cut(const cevo_graph *graph, const igraph_matrix_in
     return best;
 }
 
+/* igraph searches a hub's merges afresh whenever the best of them changes. Where they tie, as for
+ * the leaves of a star, each in turn is the best, and time is cubic in the hub's degree. */
+static void break_ties(igraph_vector_t *weights, uint64_t key)
+{
+    for (igraph_integer_t edge = 0; edge < igraph_vector_size(weights); edge++)
+        VECTOR(*weights)[edge] *= 1 + 1e-9 * cevo_uniform(&key);
+}
+
 cevo_groups cevo_find_greedy(const cevo_graph *graph, const cevo_settings *settings)
 {
     cevo_igraph bridge = cevo_igraph_open(graph, settings->seed);
+    break_ties(&bridge.weights, settings->seed);
     igraph_matrix_int_t merges;
     igraph_vector_t modularity;
     igraph_matrix_int_init(&merges, 0, 2);
