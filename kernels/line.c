@@ -16,6 +16,22 @@ typedef struct {
     bool first_order; /* a node's output is then its input */
 } training;
 
+/* Leaves `state` ready for the sample's noise. */
+static uint64_t draw_arc(const training *job, int64_t sample, uint64_t *state)
+{
+    *state = cevo_key(job->nodes[0] + job->first_order, sample);
+    return cevo_below(state, job->graph->offsets[job->graph->n]);
+}
+
+/* Each sample's rows lie anywhere in the model, so those of a later one are asked for early. */
+static void foresee(const training *job, const cevo_model *model, int64_t sample)
+{
+    uint64_t state, arc = draw_arc(job, sample, &state);
+    cevo_prefetch_row(model, model->inputs, job->sources[arc]);
+    cevo_prefetch_row(model, model->outputs, job->graph->neighbours[arc]);
+    cevo_contrast_prefetch(job->contrast, model, state);
+}
+
 static void train_on_edges(void *context, const cevo_model *model, int64_t first, int64_t stride,
                            int64_t end)
 {
@@ -25,8 +41,8 @@ static void train_on_edges(void *context, const cevo_model *model, int64_t first
     if (job->first_order) view.outputs = view.inputs;
     double fall = (job->first_rate - job->last_rate) / (double)job->samples;
     for (int64_t sample = first; sample < end; sample += stride) {
-        uint64_t state = cevo_key(job->nodes[0] + job->first_order, sample);
-        uint64_t arc = cevo_below(&state, graph->offsets[graph->n]);
+        foresee(job, &view, sample + 3 * stride);
+        uint64_t state, arc = draw_arc(job, sample, &state);
         job->contrast->targets.rows[0] = graph->neighbours[arc];
         cevo_contrast_train(job->contrast, &view, job->sources[arc], 1, &state,
                             (float)(job->first_rate - fall * (double)sample));

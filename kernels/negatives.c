@@ -30,6 +30,17 @@ void cevo_contrast_clear(cevo_contrast *contrast)
     cevo_targets_clear(&contrast->targets);
 }
 
+static cevo_slot draw_noise(const cevo_contrast *contrast, uint64_t *state)
+{
+    return contrast->noise[cevo_below(state, contrast->noise_count)];
+}
+
+void cevo_contrast_prefetch(const cevo_contrast *contrast, const cevo_model *model, uint64_t state)
+{
+    for (int i = 0; i < CEVO_NEGATIVES; i++)
+        cevo_prefetch_row(model, model->outputs, draw_noise(contrast, &state));
+}
+
 void cevo_contrast_train(const cevo_contrast *contrast, const cevo_model *model, cevo_slot input,
                          int contexts, uint64_t *state, float rate)
 {
@@ -37,7 +48,7 @@ void cevo_contrast_train(const cevo_contrast *contrast, const cevo_model *model,
     int count = 0;
     for (; count < contexts; count++) targets->trials[count] = targets->successes[count] = 1;
     for (int i = 0; i < CEVO_NEGATIVES; i++) {
-        targets->rows[count] = contrast->noise[cevo_below(state, contrast->noise_count)];
+        targets->rows[count] = draw_noise(contrast, state);
         targets->trials[count] = (float)contexts;
         targets->successes[count] = 0;
         count += targets->rows[count] != input; /* in first-order LINE it is its own output */

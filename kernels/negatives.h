@@ -22,3 +22,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cevo_contrast, cevo_contrast_clear)
  * from the stream `state`. The contexts share one draw of noise, which counts once for each. */
 void cevo_contrast_train(const cevo_contrast *contrast, const cevo_model *model, cevo_slot input,
                          int contexts, uint64_t *state, float rate);
+
+/* Starts to fetch the noise that a step will draw from `state`. */
+void cevo_contrast_prefetch(const cevo_contrast *contrast, const cevo_model *model, uint64_t state);

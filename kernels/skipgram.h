@@ -19,6 +19,14 @@ cevo_model cevo_model_new(const cevo_node *nodes, cevo_slot n, size_t outputs, i
 void cevo_model_clear(cevo_model *model);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cevo_model, cevo_model_clear)
 
+/* `rows` is the model's inputs or outputs. */
+static inline void cevo_prefetch_row(const cevo_model *model, const float *rows, cevo_slot row)
+{
+    enum { FLOATS_A_LINE = 16 };
+    for (int d = 0; d < CEVO_ROW_UNIT; d += FLOATS_A_LINE)
+        __builtin_prefetch(rows + row * model->stride + d, 1);
+}
+
 /* Output rows[i] is asked trials[i] times, and should say yes in successes[i] of them. */
 typedef struct {
     int32_t *rows;
