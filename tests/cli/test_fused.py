@@ -70,7 +70,7 @@ def test_reasons_are_the_largest_contributions_in_words(sample):
 @pytest.mark.parametrize("options", [("--horizon", 2), ("--gap", 1), ("--horizon", 2, "--gap", 1)])
 def test_the_future_moves_nothing_and_a_planted_leak_is_caught(network, tmp_path, options):
     cut, edges = 8, read_edges(network)
-    options = ("--method", "fused", "--step", "10d", *options)
+    options = ("--method", "fused", "--step", "10d", "--rounds", 6, *options)
     scrambled = scramble_from(edges, cut, 1)
     whole = run_fixed(tmp_path, "whole", edges, *options)
     other = run_fixed(tmp_path, "scrambled", scrambled, *options, ranks=2)
