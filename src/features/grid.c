@@ -21,6 +21,12 @@ void pdsyev_(const char *job, const char *triangle, const int *n, double *a, con
 
 static const int ONE = 1;
 
+/* A run of rows that are zero after their first `columns`. */
+typedef struct {
+    cevo_range rows;
+    int columns;
+} stair;
+
 cevo_grid cevo_grid_open(cevo_team team)
 {
     cevo_grid grid = {team, Csys2blacs_handle(team.comm)};
@@ -43,6 +49,7 @@ static cevo_dense create(const cevo_grid *grid, int rows, int columns, int block
     descinit_(matrix.descriptor, &rows, &columns, &block, &columns, &origin, &origin,
               &grid->context, &block, &info);
     if (info) cevo_fatal("ScaLAPACK refused a matrix of %d by %d", rows, columns);
+    matrix.stairs = g_array_append_vals(CEVO_LIST(stair), &(stair){{0, rows}, columns}, 1);
     return matrix;
 }
 
@@ -62,6 +69,13 @@ cevo_dense cevo_dense_small(const cevo_grid *grid, int rows, int columns)
 void cevo_dense_clear(cevo_dense *matrix)
 {
     g_clear_pointer(&matrix->values, g_free);
+    g_clear_pointer(&matrix->stairs, g_array_unref);
+}
+
+void cevo_dense_narrow(cevo_dense *tall, int row, int columns)
+{
+    CEVO_ITEMS(stair, tall->stairs)[tall->stairs->len - 1].rows.end = row;
+    g_array_append_vals(tall->stairs, &(stair){{row, tall->rows}, columns}, 1);
 }
 
 static void spread(const cevo_grid *grid, cevo_dense *small)
@@ -73,17 +87,27 @@ static void spread(const cevo_grid *grid, cevo_dense *small)
 void cevo_dense_cross(const cevo_grid *grid, const cevo_dense *left, const cevo_dense *right,
                       cevo_dense *small)
 {
-    pdgemm_("T", "N", &small->rows, &small->columns, &left->rows, &(double){1}, left->values, &ONE,
-            &ONE, left->descriptor, right->values, &ONE, &ONE, right->descriptor, &(double){0},
-            small->values, &ONE, &ONE, small->descriptor);
+    const stair *stairs = CEVO_ITEMS(stair, left->stairs);
+    for (guint s = 0; s < left->stairs->len; s++) {
+        int row = (int)stairs[s].rows.first + 1, rows = (int)stairs[s].rows.end - row + 1;
+        pdgemm_("T", "N", &stairs[s].columns, &small->columns, &rows, &(double){1}, left->values,
+                &row, &ONE, left->descriptor, right->values, &row, &ONE, right->descriptor,
+                &(double){s > 0}, small->values, &ONE, &ONE, small->descriptor);
+    }
     spread(grid, small);
 }
 
 void cevo_dense_apply(const cevo_dense *tall, const cevo_dense *small, cevo_dense *product)
 {
-    cevo_dgemm("N", "N", (int)(tall->mine.end - tall->mine.first), small->columns, small->rows,
-               tall->values, tall->stride, small->values, small->stride, 0, product->values,
-               product->stride);
+    const stair *stairs = CEVO_ITEMS(stair, tall->stairs);
+    for (guint s = 0; s < tall->stairs->len; s++) {
+        int64_t first = MAX(stairs[s].rows.first, tall->mine.first);
+        int64_t end = MIN(stairs[s].rows.end, tall->mine.end);
+        if (first >= end) continue;
+        cevo_dgemm("N", "N", (int)(end - first), small->columns, stairs[s].columns,
+                   cevo_dense_at(tall, first, 0), tall->stride, small->values, small->stride, 1,
+                   cevo_dense_at(product, first, 0), product->stride);
+    }
 }
 
 void cevo_dense_eigen(const cevo_grid *grid, cevo_dense *symmetric, cevo_dense *vectors,

@@ -20,6 +20,7 @@ typedef struct {
     int stride; /* from one column to the next */
     double *values;
     int descriptor[9];
+    GArray *stairs; /* see cevo_dense_narrow */
 } cevo_dense;
 
 /* Zeroed. A tall matrix is spread over the team. A small one lives on rank 0, but every rank has
@@ -35,11 +36,16 @@ static inline double *cevo_dense_at(const cevo_dense *matrix, int64_t row, int c
     return matrix->values + (size_t)column * matrix->stride + (row - matrix->mine.first);
 }
 
+/* Local, and alike on every rank. Promises that the rows from `row` on are zero after their first
+ * `columns`, so that products with this left factor skip the rest. Each call has a later row and
+ * fewer columns than the last. */
+void cevo_dense_narrow(cevo_dense *tall, int row, int columns);
+
 /* small = left' right, on every rank. */
 void cevo_dense_cross(const cevo_grid *grid, const cevo_dense *left, const cevo_dense *right,
                       cevo_dense *small);
 
-/* Local. product = tall small, where every rank has `small`. */
+/* Local. product += tall small, where every rank has `small`. */
 void cevo_dense_apply(const cevo_dense *tall, const cevo_dense *small, cevo_dense *product);
 
 /* The eigenvectors of a small symmetric matrix, which is destroyed, and its rising eigenvalues, on

@@ -5,12 +5,14 @@
 /* Keeps positive entries positive, and far above the subnormal numbers, which are slow. */
 static const double FLOOR = 1e-30;
 
-CEVO_CLONES static void rescale(size_t count, const double *restrict numerator,
-                                const double *restrict denominator, double *restrict factor)
+/* Also zeroes the two sums for the next step, which saves BLAS a pass over each. */
+CEVO_CLONES static void rescale(size_t count, double *restrict numerator,
+                                double *restrict denominator, double *restrict factor)
 {
     for (size_t i = 0; i < count; i++) {
         double next = factor[i] * numerator[i] / (denominator[i] + FLOOR);
         factor[i] = next > FLOOR || factor[i] == 0 ? next : FLOOR;
+        numerator[i] = denominator[i] = 0;
     }
 }
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 import igraph
 import numpy as np
 import pytest
-from driver import QUICK, arrays, cevo, read_edges, table, write_edges
+from driver import QUICK, arrays, cevo, read_edges, rows_where, table, write_edges
 
 EVENTS = ["continue", "dissolve", "grow", "merge", "shrink", "split"]
 
@@ -244,3 +244,17 @@ def test_a_hub_in_many_communities_still_counts_in_their_links(tmp_path, ranks):
     )
     links = sorted((r["event"], r["shared"], float(r["forward"])) for r in table(output, "links"))
     assert links == [("grow", "4", 1)] * 20 + [("shrink", "3", pytest.approx(9 / 16))] * 20
+
+
+def test_mesoscopic_features_span_the_similarity_of_many_communities(tmp_path):
+    source, output = tmp_path / "edges.txt", tmp_path / "run.h5"
+    cevo("generate", "-o", source, "--edges", 80000, "--steps", 2)
+    cevo("run", source, "-o", output, "--window", "30d", "--method", "mcep", ranks=3)
+    features = arrays(output, "features")
+    first = rows_where(features, features["snapshot"] == 0)
+    assert len(first["roles"]) > 300
+    u = np.log1p(first["roles"].astype(float))
+    u /= np.linalg.norm(u, axis=1, keepdims=True)
+    similarity, f = u @ u.T, first["mesoscopic"].astype(float)
+    residual = similarity - f @ np.linalg.lstsq(f, similarity, rcond=None)[0]
+    assert np.linalg.norm(residual) < 0.01 * np.linalg.norm(similarity)

@@ -9,8 +9,15 @@ typedef struct {
     double s[MOST][MOST], m[MOST][L], f[MOST][L]; /* f holds F' */
 } dense_nmf;
 
+/* U's rows narrow in three stairs. */
+static int u_width(int64_t row)
+{
+    return row < 1 ? D : row < 9 ? D - 2 : D - 3;
+}
+
 static double entry(uint64_t matrix, int64_t row, int column)
 {
+    if (matrix == 'u' && column >= u_width(row)) return 0;
     uint64_t key = cevo_key(cevo_key(matrix, row), column);
     return 0.01 + cevo_uniform(&key);
 }
@@ -65,6 +72,8 @@ TEST(low_rank_updates_equal_dense_ones_and_never_raise_the_loss)
         dense_nmf nmf = start(n);
         g_auto(cevo_dense) u = spread_out(&grid, 'u', n, D);
         g_auto(cevo_dense) m = spread_out(&grid, 'm', n, L), f = spread_out(&grid, 'f', n, L);
+        for (int row = 1; row < n; row++)
+            if (u_width(row) < u_width(row - 1)) cevo_dense_narrow(&u, row, u_width(row));
         double before = INFINITY;
         for (int iteration = 0; iteration < 20; iteration++) {
             cevo_low_rank_nmf(&grid, &u, &m, &f, 1);

@@ -2,6 +2,7 @@
 #include "features/family.h"
 #include "features/low_rank_nmf.h"
 #include "kernels/random.h"
+#include "kernels/sort.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -10,6 +11,11 @@ typedef struct {
     double mass, scale;
     int column;
 } factor;
+
+typedef struct {
+    uint64_t zeros; /* at the end of its row */
+    int32_t community;
+} placing;
 
 static void name_columns(const cevo_settings *settings, cevo_columns *columns)
 {
@@ -25,13 +31,39 @@ static int padded(int columns)
     return (columns + 3) / 4 * 4;
 }
 
+/* Empty roles come last, as zeros. Rows with equally many are put together, to skip them. */
+static placing *widest_first(const cevo_block *roles)
+{
+    int width = cevo_column_width(&roles->column);
+    placing *order = CEVO_NEW(placing, roles->rows);
+    for (int32_t c = 0; c < roles->rows; c++) {
+        const float *row = (const float *)roles->values + (size_t)c * width;
+        int used = width;
+        while (used > 1 && row[used - 1] == 0) used--;
+        order[c] = (placing){padded(width) - padded(used), c};
+    }
+    cevo_sort_by_key(order, roles->rows, sizeof *order);
+    return order;
+}
+
+static void skip_zeros(cevo_dense *u, const placing *order)
+{
+    enum { WORTH_A_CALL = 100 }; /* rows */
+    for (int row = WORTH_A_CALL; row < u->rows; row++) {
+        if (order[row].zeros == order[row - 1].zeros) continue;
+        cevo_dense_narrow(u, row, u->columns - (int)order[row].zeros);
+        row += WORTH_A_CALL;
+    }
+}
+
 /* Unit rows, so that U U' is the cosine similarity. */
-static cevo_dense directions(const cevo_grid *grid, const cevo_block *roles)
+static cevo_dense directions(const cevo_grid *grid, const cevo_block *roles, const placing *order)
 {
     int width = cevo_column_width(&roles->column);
     cevo_dense u = cevo_dense_tall(grid, (int)roles->rows, padded(width));
+    skip_zeros(&u, order);
     for (int64_t c = u.mine.first; c < u.mine.end; c++) {
-        const float *row = (const float *)roles->values + c * width;
+        const float *row = (const float *)roles->values + (size_t)order[c].community * width;
         double squares = 0;
         for (int j = 0; j < width; j++)
             squares += pow(*cevo_dense_at(&u, c, j) = log1p((double)row[j]), 2);
@@ -81,8 +113,9 @@ static void compute(const cevo_task *task)
     int rank = MIN(task->width, task->snapshot->communities.count);
     if (rank == 0) return;
     g_auto(cevo_grid) grid = cevo_grid_open(task->snapshot->team);
-    g_auto(cevo_dense) u =
-        directions(&grid, cevo_sheet_find(task->sheet, CEVO_EACH_COMMUNITY, "roles"));
+    const cevo_block *roles = cevo_sheet_find(task->sheet, CEVO_EACH_COMMUNITY, "roles");
+    g_autofree placing *order = widest_first(roles);
+    g_auto(cevo_dense) u = directions(&grid, roles, order);
     g_auto(cevo_dense) m = positive_start(&grid, &u, rank, cevo_key(task->settings->seed, 1));
     g_auto(cevo_dense) f = positive_start(&grid, &u, rank, cevo_key(task->settings->seed, 2));
     cevo_low_rank_nmf(&grid, &u, &m, &f, task->settings->nmf_iterations);
@@ -90,7 +123,7 @@ static void compute(const cevo_task *task)
     g_autofree factor *factors = rank_factors(grid.team, &m, &f);
     for (int64_t c = f.mine.first; c < f.mine.end; c++)
         for (int k = 0; k < rank; k++)
-            cevo_row(task, (int32_t)c)[k] =
+            cevo_row(task, order[c].community)[k] =
                 (float)(factors[k].scale * *cevo_dense_at(&f, c, factors[k].column));
 }
 
