@@ -22,6 +22,9 @@ typedef struct {
     row r; /* by role */
 } member;
 
+/* Each role passes over the members, so they are taken as many at a time as the cache holds. */
+enum { TILE = 192 };
+
 CEVO_INLINE int parts_for(int roles)
 {
     return roles > LANES ? PARTS : 1;
@@ -30,6 +33,11 @@ CEVO_INLINE int parts_for(int roles)
 CEVO_INLINE void clear(row *sum, int parts)
 {
     for (int p = 0; p < parts; p++) sum->part[p] = (lanes){0};
+}
+
+CEVO_INLINE void copy(row *to, const row *from, int parts)
+{
+    for (int p = 0; p < parts; p++) to->part[p] = from->part[p];
 }
 
 CEVO_INLINE void add(row *sum, float scale, const row *term, int parts)
@@ -44,21 +52,35 @@ CEVO_INLINE void update(row *factor, const row *numerator, const row *denominato
             factor->part[p] * numerator->part[p] / (denominator->part[p] + FLOOR * FLOOR) + FLOOR;
 }
 
+/* Adds to one role's rows of R'X and R'R. The copies stay in registers. */
+CEVO_INLINE void add_members(const member *members, cevo_slot n, int role, row *rx, row *rr,
+                             int parts)
+{
+    row by_input, by_role;
+    copy(&by_input, rx, PARTS);
+    copy(&by_role, rr, parts);
+    for (const member *m = members; m < members + n; m++) {
+        add(&by_input, m->r.at[role], &m->x, PARTS);
+        add(&by_role, m->r.at[role], &m->r, parts);
+    }
+    copy(rx, &by_input, PARTS);
+    copy(rr, &by_role, parts);
+}
+
 /* G <- G (R'X) / (R'R G) */
 CEVO_INLINE void update_profiles(const member *members, cevo_slot n, int roles, row *g)
 {
-    row rx[CEVO_MOST_ROLES], rrg[CEVO_MOST_ROLES];
+    row rx[CEVO_MOST_ROLES], rr[CEVO_MOST_ROLES], rrg[CEVO_MOST_ROLES];
     for (int k = 0; k < roles; k++) {
-        row rr, sum;
-        clear(&sum, PARTS);
-        clear(&rr, parts_for(roles));
-        for (const member *m = members; m < members + n; m++) {
-            add(&sum, m->r.at[k], &m->x, PARTS);
-            add(&rr, m->r.at[k], &m->r, parts_for(roles));
-        }
-        for (int p = 0; p < PARTS; p++) rx[k].part[p] = sum.part[p];
+        clear(&rx[k], PARTS);
+        clear(&rr[k], parts_for(roles));
+    }
+    for (cevo_slot first = 0; first < n; first += TILE)
+        for (int k = 0; k < roles; k++)
+            add_members(members + first, MIN(n - first, TILE), k, &rx[k], &rr[k], parts_for(roles));
+    for (int k = 0; k < roles; k++) {
         clear(&rrg[k], PARTS);
-        for (int l = 0; l < roles; l++) add(&rrg[k], rr.at[l], &g[l], PARTS);
+        for (int l = 0; l < roles; l++) add(&rrg[k], rr[k].at[l], &g[l], PARTS);
     }
     for (int k = 0; k < roles; k++) update(&g[k], &rx[k], &rrg[k], PARTS);
 }
